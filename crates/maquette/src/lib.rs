@@ -1,0 +1,1 @@
+//! Scenes and levels for Bevy games that never lose data.

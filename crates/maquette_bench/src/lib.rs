@@ -1,0 +1,1 @@
+//! Maquette's benchmarks.

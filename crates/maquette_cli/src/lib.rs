@@ -1,0 +1,1 @@
+//! The maquette command: inspect, edit, check, diff and merge Bevy scenes.

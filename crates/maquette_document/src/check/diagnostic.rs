@@ -1,0 +1,185 @@
+//! A problem with its place: first as a node and a field, then as a file, line and column.
+
+use std::{borrow::Cow, fmt, ops::Range, path::PathBuf};
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use serde::{Serialize, Serializer};
+
+use super::{Problem, Severity};
+use crate::{
+    field::FieldPath,
+    id::Address,
+    json::Json,
+    resolve::{NodeKey, NodeRef, Resolved},
+    source::SourceLine,
+    text::{Document, ReadError, Slot},
+};
+
+/// A problem in an open scene. It is cheap to make; [`Resolved::locate`] finds its line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// What is wrong.
+    pub problem: Problem,
+    /// The node, unless the fault is the file's own.
+    pub node: Option<NodeKey>,
+    /// The field of that node.
+    pub field: Option<FieldPath>,
+    slot: Slot,
+    /// In the buffer of `slot`.
+    range: Range<usize>,
+}
+
+impl Finding {
+    /// A problem with `value`, which was borrowed from `node`'s own text. Otherwise it points at the node.
+    pub fn new(node: NodeRef, value: Option<Json>, problem: Problem) -> Self {
+        Self { node: Some(node.key()), ..Self::in_slot(node.scene().document(), node.key().slot, value, problem) }
+    }
+
+    /// A problem with `value`, which was borrowed from the file's own members.
+    pub fn in_file(document: &Document, value: Option<Json>, problem: Problem) -> Self {
+        Self::in_slot(document, document.header(), value, problem)
+    }
+
+    pub(super) fn in_slot(document: &Document, slot: Slot, value: Option<Json>, problem: Problem) -> Self {
+        let text = document.node(slot);
+        let start = text.index.object.start as usize;
+        let is_own = |range: &Range<usize>| text.halves().iter().any(|half| half.contains(&range.start));
+        let range = value.and_then(|value| value.range_in(&text.buffer)).filter(is_own).unwrap_or(start..start + 1);
+        Self { problem, node: None, field: value.and_then(|value| text.field_of(value)), slot, range }
+    }
+}
+
+/// A problem with all that a person needs to find it. It displays on one line, and serializes for `--json`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    /// What is wrong.
+    pub problem: Problem,
+    /// The file: on disk if that is known, else from the asset root. Empty for a scene that has none.
+    pub file: PathBuf,
+    /// The place in the file.
+    pub line: Option<SourceLine>,
+    /// The node's address and its path of names.
+    pub node: Option<(Address, String)>,
+    /// The field of that node.
+    pub field: Option<FieldPath>,
+}
+
+impl Resolved {
+    /// Gives findings their lines, in one pass over the file, and sorts them. The scene must not have changed since.
+    pub fn locate(&self, findings: Vec<Finding>) -> Vec<Diagnostic> {
+        if findings.is_empty() {
+            return Vec::new();
+        }
+        let file = self.origin().file().map(|file| self.origin().to_disk(file).unwrap_or_else(|| file.path().into()));
+        let places: Vec<_> = findings.iter().map(|finding| (finding.slot, finding.range.clone())).collect();
+        let lines = SourceLine::find_all(&self.document.to_text(), &self.document.offsets(&places));
+        let diagnostic = |(Finding { problem, node, field, .. }, line)| {
+            let node = node.and_then(|key| self.node(key)).map(|node| (node.address(), node.path()));
+            Diagnostic { problem, file: file.clone().unwrap_or_default(), line: Some(line), node, field }
+        };
+        let mut diagnostics: Vec<_> = findings.into_iter().zip(lines).map(diagnostic).collect();
+        diagnostics.sort_by_key(|diagnostic| diagnostic.line.as_ref().map(|at| (at.line, at.column)));
+        diagnostics
+    }
+}
+
+impl Diagnostic {
+    /// A problem with a file as a whole.
+    pub fn of_file(file: impl Into<PathBuf>, problem: Problem) -> Self {
+        Self { problem, file: file.into(), line: None, node: None, field: None }
+    }
+
+    /// Why a file cannot be opened.
+    pub fn unreadable(file: impl Into<PathBuf>, error: ReadError) -> Self {
+        Self { line: error.line.map(|line| *line), ..Self::of_file(file, error.refusal.into()) }
+    }
+
+    /// Whether this is an error, not a warning.
+    pub fn is_error(&self) -> bool {
+        self.problem.severity() == Severity::Error
+    }
+
+    /// The problem in words, after the field and node that it is in.
+    pub fn message(&self) -> String {
+        let place = match (&self.field, &self.node) {
+            (Some(field), Some((_, path))) => format!("`{field}` of {path}: "),
+            (Some(field), None) => format!("`{field}`: "),
+            (None, Some((_, path))) => format!("{path}: "),
+            (None, None) => String::new(),
+        };
+        let hint = self.problem.suggestion().map(|near| format!(" (did you mean `{near}`?)"));
+        format!("{place}{}{}", self.problem, hint.unwrap_or_default())
+    }
+
+    /// The message over its source line, with ANSI colours if `styled`.
+    pub fn render(&self, styled: bool) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let title = level.primary_title(printable(&self.message()).into_owned()).id(self.problem.code());
+        let place = printable(&self.place()).into_owned();
+        let group = match &self.line {
+            Some(SourceLine { line, text, highlight, .. }) => {
+                // The library would count the column from the start of an excerpt, so the place is given apart.
+                let parts = [..highlight.start, ..highlight.end, ..text.len()];
+                let [start, end, _] = parts.map(|part| printable(&text[part]).len());
+                let snippet = Snippet::source(printable(text))
+                    .line_start(*line)
+                    .annotation(AnnotationKind::Primary.span(start..end));
+                title.element(Origin::path(place)).element(snippet)
+            }
+            None => title.element(Origin::path(place)),
+        };
+        if styled { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+
+    fn place(&self) -> String {
+        let line = self.line.as_ref().map(|at| format!(":{}:{}", at.line, at.column));
+        format!("{}{}", self.file.display(), line.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&format!("{}: {} [{}]", self.place(), self.message(), self.problem.code())))
+    }
+}
+
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Plain<'a> {
+            severity: Severity,
+            code: &'a str,
+            file: Cow<'a, str>,
+            line: Option<usize>,
+            column: Option<usize>,
+            id: Option<crate::JsonBuf>,
+            node: Option<&'a str>,
+            field: Option<String>,
+            message: String,
+            suggestion: Option<&'a str>,
+        }
+        let plain = Plain {
+            severity: self.problem.severity(),
+            code: self.problem.code(),
+            file: self.file.to_string_lossy(),
+            line: self.line.as_ref().map(|at| at.line),
+            column: self.line.as_ref().map(|at| at.column),
+            id: self.node.as_ref().map(|(address, _)| address.to_json()),
+            node: self.node.as_ref().map(|(_, path)| path.as_str()),
+            field: self.field.as_ref().map(FieldPath::to_string),
+            message: self.problem.to_string(),
+            suggestion: self.problem.suggestion(),
+        };
+        plain.serialize(serializer)
+    }
+}
+
+/// Text from a scene, made safe for a terminal or a log: control and text-direction characters are escaped.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe =
+        |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+}

@@ -1,0 +1,8 @@
+//! What is wrong with a scene, found and then put into words.
+
+mod diagnostic;
+mod problem;
+mod scene;
+
+pub use diagnostic::{Diagnostic, Finding, printable};
+pub use problem::{Problem, Severity};

@@ -1,0 +1,109 @@
+//! Each kind of fault, with its stable code and its severity.
+
+use crate::{
+    id::{Address, NodeId},
+    resolve::{Orphan, PrefabError},
+    text::Refusal,
+};
+
+/// How bad a [`Problem`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Worth a look. `check --strict` fails.
+    Warning,
+    /// Something does not load as it is written. `check` fails.
+    Error,
+}
+
+/// A fault in a scene. Except for [`Problem::Unreadable`], the scene opens in spite of it and its text is kept.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says what the variant and its fields are")]
+pub enum Problem {
+    #[error(transparent)]
+    Unreadable(#[from] Refusal),
+    #[error("unknown node type `{key}`: it loads as a placeholder, and its data is kept")]
+    UnknownType { key: String, near: Option<String>, has_schema: bool },
+    #[error("unknown component `{key}`: it is kept, but not loaded")]
+    UnknownComponent { key: String, near: Option<String>, has_schema: bool },
+    #[error("unknown field `{name}`: it is kept, but not loaded")]
+    UnknownField { name: String, near: Option<String> },
+    #[error("must be {expected}, found {found}")]
+    WrongValue { expected: String, found: String },
+    #[error("this value could not be loaded: {cause}")]
+    NotLoaded { cause: String },
+    #[error("refers to node {target}, which the scene does not have")]
+    DanglingReference { target: Address },
+    #[error("refers to {target}, an id that several nodes share")]
+    AmbiguousReference { target: Address },
+    #[error("another node has the id {id} too, so references to it have no target")]
+    DuplicateId { id: NodeId },
+    #[error("`{key}` is given twice, and this one is not read")]
+    DuplicateKey { key: String },
+    #[error("its parent, {id}, is not one node of the file, so it goes to the top level")]
+    MissingParent { id: NodeId },
+    #[error("its parent, {id}, lies beneath it, so it goes to the top level")]
+    ParentLoop { id: NodeId },
+    #[error(transparent)]
+    Prefab(#[from] PrefabError),
+    #[error("this override is kept, but has no effect: {0}")]
+    OrphanedOverride(Orphan),
+    #[error("its parent has no inherited node {under}, so it goes directly under that parent")]
+    OrphanedUnder { under: String },
+    #[error("`{member}` of an instance is kept, but not read: give it in `overrides`")]
+    IgnoredMember { member: String },
+    #[error("`{path}` is an absolute path, which will not be found on another machine")]
+    AbsolutePath { path: String },
+    #[error("a merge left a conflict at `{at}`: settle it with `maquette resolve`, or in the editor")]
+    Conflict { at: String },
+}
+
+impl Problem {
+    /// The stable name of this kind of fault.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Unreadable(refusal) => refusal.code(),
+            Self::UnknownType { .. } => "unknown-type",
+            Self::UnknownComponent { .. } => "unknown-component",
+            Self::UnknownField { .. } => "unknown-field",
+            Self::WrongValue { .. } | Self::NotLoaded { .. } => "wrong-value",
+            Self::DanglingReference { .. } | Self::AmbiguousReference { .. } => "dangling-reference",
+            Self::DuplicateId { .. } => "duplicate-id",
+            Self::DuplicateKey { .. } => "duplicate-key",
+            Self::MissingParent { .. } => "missing-parent",
+            Self::ParentLoop { .. } => "parent-loop",
+            Self::Prefab(PrefabError::Loop(_)) => "prefab-loop",
+            Self::Prefab(PrefabError::Limit(_)) => "limit",
+            Self::Prefab(_) => "missing-prefab",
+            Self::OrphanedOverride(_) | Self::OrphanedUnder { .. } => "orphaned-override",
+            Self::IgnoredMember { .. } => "ignored-member",
+            Self::AbsolutePath { .. } => "absolute-path",
+            Self::Conflict { .. } => "conflict",
+        }
+    }
+
+    /// Whether this is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        match self {
+            Self::UnknownType { has_schema: false, .. }
+            | Self::UnknownComponent { has_schema: false, .. }
+            | Self::UnknownField { .. }
+            | Self::OrphanedOverride(_)
+            | Self::OrphanedUnder { .. }
+            | Self::IgnoredMember { .. }
+            | Self::AbsolutePath { .. } => Severity::Warning,
+            _ => Severity::Error,
+        }
+    }
+
+    /// The name that may have been meant.
+    pub fn suggestion(&self) -> Option<&str> {
+        match self {
+            Self::UnknownType { near, .. } | Self::UnknownComponent { near, .. } | Self::UnknownField { near, .. } => {
+                near.as_deref()
+            }
+            _ => None,
+        }
+    }
+}

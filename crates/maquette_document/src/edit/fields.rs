@@ -1,0 +1,272 @@
+//! Edits of values: in a node's own text, or as overrides where the node is inherited.
+
+use super::{EditError, Target, apply::Editing};
+use crate::{
+    catalog::{Catalog, Seen, Shape},
+    field::FieldPath,
+    id::Address,
+    json::{Json, JsonBuf, Kind, Style},
+    pose::Pose,
+    resolve::{NodeKey, NodeRef, Override, is_own_member},
+    text::{Flags, Layout, Node, Slot},
+};
+
+/// A node after a change to one field.
+struct Changed {
+    node: Node,
+    /// The field as the node spells it.
+    field: FieldPath,
+    /// How many of its segments lead to the outermost value that had to be written whole.
+    whole: usize,
+}
+
+/// `text`, which is `node` or its own part, with `value` at `field`, or without that field.
+fn change(
+    node: NodeRef,
+    text: &Node,
+    field: &FieldPath,
+    value: Option<Json>,
+    layout: Layout,
+    style: &Style,
+) -> Result<Changed, EditError> {
+    let catalog = node.scene().catalog();
+    let steps = catalog.trace(text, field);
+    let spelled: FieldPath = steps.iter().map(|step| &step.written).collect();
+    let (mut changed, mut whole) = (text.clone(), steps.len());
+    // A path cannot enter a list, map or variant that the file leaves to the factory: that must be written first.
+    for (len, step) in (1..steps.len()).zip(&steps).filter(|(_, step)| step.value.is_none()) {
+        let prefix = spelled.prefix(len);
+        let seed = match (spelled.member(), step.shape.map(|shape| catalog.bare(shape))) {
+            ("transform", _) if len == 2 => {
+                let parts = Pose::PARTS.into_iter().zip(node.pose().parts());
+                parts.into_iter().find(|(name, _)| *name == step.written).map(|(_, part)| part.to_array().into())
+            }
+            (_, None | Some(Shape::Any | Shape::Struct { .. } | Shape::Enum { tag: Some(_), .. })) => None,
+            _ => catalog.default_at(text, &prefix),
+        };
+        let holds_field = |seed: &JsonBuf| seed.as_json().at(&spelled.segments()[len..]).is_some();
+        if let Some(seed) = seed.filter(|seed| value.is_some() || holds_field(seed)) {
+            (changed, whole) = (changed.with_field(&prefix, seed.as_json(), layout, style)?, len);
+            break;
+        }
+    }
+    match value {
+        Some(value) => changed = changed.with_field(&spelled, value, layout, style)?,
+        None => {
+            // Under a former name there may be another value, which would come to light.
+            let mut doomed = Some(spelled.clone());
+            while let Some(present) = doomed {
+                changed = changed.without_field(&present, layout, style)?;
+                doomed =
+                    Some(catalog.spell(&changed, field)).filter(|next| *next != present && changed.get(next).is_some());
+            }
+        }
+    }
+    Ok(Changed { node: changed, field: spelled, whole })
+}
+
+/// `value` with its references and paths marked, so that they can be followed without knowing its type.
+fn marked(catalog: &Catalog, shape: &Shape, value: Json) -> JsonBuf {
+    let mut replacements = Vec::new();
+    catalog.walk(shape, value, &mut |seen| match seen {
+        Seen::Node(link) if link.value == link.token => replacements.push((link.value, link.address.to_reference())),
+        Seen::Asset(link) if link.value == link.token => {
+            replacements.push((link.value, JsonBuf::object([("$asset", link.token)])))
+        }
+        _ => {}
+    });
+    value.with_replacements(&replacements)
+}
+
+fn removal() -> JsonBuf {
+    JsonBuf::write(|out| out.object().member("$removed").bool(true))
+}
+
+impl Editing<'_> {
+    /// Sets a field, or with no `value` takes it out.
+    pub fn write_field(&mut self, key: NodeKey, field: &FieldPath, value: Option<Json>) -> Result<(), EditError> {
+        let (node, member) = (self.node(key)?, field.member());
+        if member.is_empty() || self.layout().is_structure(member) {
+            return Err(EditError::Structure(field.clone()));
+        }
+        let is_fixed = member == "type" || Layout::Tree.is_structure(member) || Layout::List.is_structure(member);
+        let is_note =
+            |own: &Node| own.member(member).is_some() && !matches!(member, "type" | "main" | "props" | "components");
+        let own = node.written().filter(|own| node.instance().is_none() || is_own_member(member) || is_note(own));
+        let Some(own) = own else {
+            if is_fixed || matches!(member, "prefab" | "overrides" | "under") {
+                return Err(EditError::Inherited(node.path()));
+            }
+            return self.write_override(key, field, value);
+        };
+        let changed = change(node, own, field, value, self.layout(), &self.document().style)?;
+        self.set_text(key.slot, changed.node);
+        self.scene.settle();
+        if matches!(member, "prefab" | "under") { self.check_placed(key) } else { Ok(()) }
+    }
+
+    fn write_override(&mut self, key: NodeKey, field: &FieldPath, value: Option<Json>) -> Result<(), EditError> {
+        let node = self.node(key)?;
+        let catalog = node.scene().catalog().clone();
+        let before = match node.prefab_error() {
+            Some(_) => overridden_placeholder(node)?,
+            None => node.to_node().into_owned(),
+        };
+        let Changed { node: after, field: spelled, whole } =
+            change(node, &before, field, value, Layout::List, &Style::HOUSE)?;
+        if value.is_none() && std::sync::Arc::ptr_eq(&before.buffer, &after.buffer) {
+            return Ok(());
+        }
+
+        // An override is for the field itself, unless that lies in an array, a new component or a wider override.
+        let canonical = |field: &FieldPath| catalog.canonical_path(&after, field);
+        let (wanted, first) = (canonical(field), if field.member() == "components" { 2 } else { 1 });
+        let is_array = |len: &usize| after.get(&spelled.prefix(*len)).is_some_and(|value| value.kind() == Kind::Array);
+        let is_new_component = first == 2 && node.prefab_error().is_none() && before.get(&spelled.prefix(2)).is_none();
+        let len = (first..whole).find(is_array).unwrap_or(whole).min(if is_new_component { 2 } else { whole });
+        let existing: Vec<_> = node.overrides().map(|entry| (canonical(&entry.field), entry)).collect();
+        let wider =
+            existing.iter().filter(|(own, _)| !own.segments().is_empty() && wanted.prefix(len).starts_with(own));
+        let wider = wider.max_by_key(|(own, _)| own.segments().len());
+        let len = wider.map_or(len, |(own, _)| own.segments().len());
+        let (anchor, is_exact) = (spelled.prefix(len), len == spelled.segments().len());
+
+        let name = wider.and_then(|(_, entry)| entry.key.as_str().map(String::from));
+        let value = match after.get(&anchor) {
+            Some(value) if name.is_some() && !is_exact => Some(value.to_buf()),
+            Some(value) => Some(marked(&catalog, catalog.shape_at(&after, &anchor), value)),
+            None => {
+                let inherits = |base: &Node| base.get(&catalog.spell(base, &anchor)).is_some();
+                node.prefab_node().is_none_or(inherits).then(removal)
+            }
+        };
+        let name = name.unwrap_or_else(|| anchor.after(node.address_in_prefab().ids()));
+        let covered = existing.iter().filter(|(own, _)| own.starts_with(&wanted.prefix(len)));
+        let covered = covered.filter(|(_, entry)| value.is_none() || !entry.key.is(&name));
+        let covered: Vec<_> = covered.map(|(_, entry)| entry.key.to_buf()).collect();
+        if let Some(value) = value {
+            self.set_own(key.slot, &FieldPath::from_iter(["overrides", &name]), Some(value.as_json()))?;
+        }
+        self.drop_overrides(key.slot, &covered)
+    }
+
+    /// Takes out the overrides with these keys, and `overrides` itself if none is left.
+    fn drop_overrides(&mut self, slot: Slot, keys: &[JsonBuf]) -> Result<(), EditError> {
+        let is_doomed = |key: Json| keys.iter().any(|doomed| doomed.as_json() == key);
+        let (document, node) = (self.document(), self.document().node(slot));
+        if !keys.is_empty() && node.overrides().all(|entry| is_doomed(entry.key)) {
+            self.set_own(slot, &"overrides".into(), None)?;
+        } else if !keys.is_empty() {
+            let node = node.spliced(document.layout, &document.style, |splicer, object| {
+                splicer.remove(object.get("overrides").unwrap_or(Json::NULL), |_, key, _| key.is_some_and(is_doomed));
+                Ok(())
+            })?;
+            self.set_text(slot, node);
+        }
+        self.scene.settle();
+        Ok(())
+    }
+
+    /// Hides an inherited node.
+    pub(super) fn remove_inherited(&mut self, key: NodeKey) -> Result<(), EditError> {
+        let name = self.node(key)?.address_in_prefab().to_string();
+        self.set_own(key.slot, &FieldPath::from_iter(["overrides", &name]), Some(removal().as_json()))
+    }
+
+    pub(super) fn revert(&mut self, target: &Target, field: Option<&FieldPath>) -> Result<(), EditError> {
+        let (slot, address) = match (self.scene.target(target), target) {
+            (Ok(node), _) => (node.key().slot, node.address_in_prefab()),
+            (Err(error), Target::Address(address)) => {
+                let (slot, inside) = self.scene.split(address.ids()).ok_or(error)?;
+                (slot, inside.iter().copied().collect())
+            }
+            (Err(error), _) => return Err(error),
+        };
+        let (root, node) = (self.node(NodeKey::own(slot))?, self.scene.target(target).ok());
+        let own = self.document().node(slot);
+        if root.instance().is_none() {
+            return Err(EditError::NotAnInstance(root.path()));
+        }
+        let is_for = |entry: &Override| {
+            node.map_or(entry.address == address, |node| node.overrides().any(|own| own.key == entry.key))
+        };
+        let Some(field) = field else {
+            let inside =
+                own.overrides().filter(|entry| entry.address.ids().starts_with(address.ids()) || is_for(entry));
+            return self.drop_overrides(slot, &inside.map(|entry| entry.key.to_buf()).collect::<Vec<_>>());
+        };
+        let catalog = self.scene.catalog();
+        let canonical =
+            |field: &FieldPath| node.map_or(field.clone(), |node| catalog.canonical_path(node.data(), field));
+        let wanted = canonical(field);
+        let entries: Vec<_> =
+            own.overrides().filter(is_for).map(|entry| (canonical(&entry.field), entry.key)).collect();
+        let inside: Vec<_> =
+            entries.iter().filter(|(own, _)| own.starts_with(&wanted)).map(|(_, key)| key.to_buf()).collect();
+        // Inside a wider override, all that can be done is to write the prefab's value there.
+        let is_within = entries.iter().any(|(own, _)| wanted.starts_with(own) && *own != wanted);
+        let restore = node.filter(|_| is_within).map(|node| (node.key(), node.inherited_value(field)));
+        self.drop_overrides(slot, &inside)?;
+        if address == Address::default() && matches!(field.member(), "name" | "enabled" | "transform") {
+            self.set_own(slot, &field.prefix(2), None)?;
+        }
+        restore.map_or(Ok(()), |(key, value)| self.write_override(key, field, value.as_ref().map(JsonBuf::as_json)))
+    }
+
+    pub fn set_pose(&mut self, key: NodeKey, pose: Pose) -> Result<(), EditError> {
+        let old = self.node(key)?.pose();
+        let bits = |part: glam::Vec3| part.to_array().map(f32::to_bits);
+        for ((name, part), old) in Pose::PARTS.into_iter().zip(pose.parts()).zip(old.parts()) {
+            if bits(part) == bits(old) {
+                continue;
+            }
+            // Numbers that stay keep their spelling.
+            let (field, node) = (FieldPath::from_iter(["transform", name]), self.node(key)?);
+            let written = node.written().unwrap_or(node.data()).get(&field).unwrap_or(Json::NULL);
+            let value = JsonBuf::write(|out| {
+                let (mut array, mut tokens) = (out.array(), written.items());
+                for number in part.to_array() {
+                    match tokens.next().filter(|token| token.as_f32().map(f32::to_bits) == Some(number.to_bits())) {
+                        Some(token) => array.item().json(token),
+                        None => array.item().f32(number),
+                    }
+                }
+            });
+            self.write_field(key, &field, Some(value.as_json()))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_main(&mut self, key: NodeKey) -> Result<(), EditError> {
+        let node = self.node(key)?;
+        if !node.is_camera() {
+            return Err(EditError::NotACamera(node.path()));
+        }
+        for rival in self.flagged_main().into_iter().filter(|&rival| rival != key) {
+            self.clear_main(rival)?;
+        }
+        self.write_field(key, &"main".into(), Some(JsonBuf::from(true).as_json()))
+    }
+
+    /// The nodes that the file itself flags as main.
+    pub(super) fn flagged_main(&self) -> Vec<NodeKey> {
+        let slots = self.document().slots_with(Flags::MAIN | Flags::OVERRIDES);
+        slots.flat_map(|slot| self.scene.flagged_main(slot)).collect()
+    }
+
+    pub(super) fn clear_main(&mut self, key: NodeKey) -> Result<(), EditError> {
+        match self.node(key)?.instance() {
+            Some(_) => self.revert(&key.into(), Some(&"main".into())),
+            None => self.set_own(key.slot, &"main".into(), None),
+        }
+    }
+}
+
+/// What the overrides of an instance whose prefab is missing say of its root.
+fn overridden_placeholder(node: NodeRef) -> Result<Node, EditError> {
+    let mut overrides: Vec<_> = node.overrides().filter(|entry| !entry.field.segments().is_empty()).collect();
+    overrides.sort_by_key(|entry| entry.field.segments().len());
+    Ok(overrides.into_iter().fold(Node::detached(Json::EMPTY_OBJECT)?, |root, entry| {
+        root.with_field(&entry.field, entry.value, Layout::List, &Style::HOUSE).unwrap_or(root)
+    }))
+}

@@ -1,0 +1,102 @@
+//! A prefab with all its own instances expanded: what each instance of it shares.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{NodeMap, Resolved};
+use crate::{
+    catalog::Seen,
+    id::{Address, NodeId},
+    json::JsonBuf,
+    limits::Limit,
+    text::{Layout, Node},
+};
+
+/// Nodes in hierarchy order, the root first. References are addresses in the prefab's file, and paths are rooted.
+pub(crate) struct Flat {
+    pub nodes: Vec<FlatNode>,
+    /// `None` where several nodes share an address.
+    by_address: FxHashMap<Address, Option<u32>>,
+    /// Further addresses of the roots of instances: `9/0` for `9`, and a base's root id for a variant's.
+    aliases: Vec<(Address, u32)>,
+    /// The camera that is flagged as main, and how many instances deep the file that flags it lies.
+    pub main: Option<(u32, u32)>,
+    /// The levels of hierarchy below the root.
+    pub height: usize,
+}
+
+pub(crate) struct FlatNode {
+    pub node: Node,
+    /// The layout of the file that the node is from, whose structural members it may still have.
+    pub layout: Layout,
+    pub address: Address,
+    pub parent: u32,
+    /// The index after the node's last descendant.
+    pub end: u32,
+}
+
+impl Flat {
+    /// Flattens a scene. Unless it has exactly one top-level node, they go under a new root that has no address.
+    pub fn of(scene: &Resolved) -> Result<Self, Limit> {
+        let mut nodes = Vec::with_capacity(scene.node_count() + 1);
+        let mut open: Vec<u32> = Vec::new();
+        if scene.roots().take(2).count() != 1 {
+            let name = JsonBuf::string(&scene.document().name().unwrap_or_default());
+            let node =
+                Node::detached(JsonBuf::object([("name", name.as_json())]).as_json()).or(Err(Limit::FileSize))?;
+            nodes.push(FlatNode { node, layout: Layout::List, address: Address::default(), parent: 0, end: 1 });
+            open.push(0);
+        }
+        let above = open.len();
+        let (mut indices, mut height) = (NodeMap::default(), 0);
+        for (node, depth) in scene.nodes() {
+            let index = nodes.len() as u32;
+            open.truncate(depth + above);
+            let parent = open.last().copied().unwrap_or_default();
+            height = height.max(open.len());
+            open.push(index);
+            *indices.entry(node.key()) = Some(index);
+            let (layout, local) = (node.layout(), node.to_node());
+            let rooted = scene.catalog().rewrite(&local, layout, None, |seen| {
+                let Seen::Asset(link) = seen else { return None };
+                Some((link.token, JsonBuf::string(&scene.origin().resolve(&link.path).to_string())))
+            });
+            let data = rooted.or(Err(Limit::FileSize))?;
+            nodes.push(FlatNode { node: data, layout, address: node.address(), parent, end: index + 1 });
+        }
+        for index in (1..nodes.len()).rev() {
+            let FlatNode { parent, end, .. } = nodes[index];
+            nodes[parent as usize].end = nodes[parent as usize].end.max(end);
+        }
+
+        let mut aliases = Vec::new();
+        for (root, flat) in scene.instances().filter_map(|root| Some((root, root.unit.flat()?))) {
+            let own = flat.nodes.first().map(|first| (&first.address, 0)).filter(|(own, _)| !own.ids().is_empty());
+            for (alias, inner) in flat.aliases.iter().map(|(alias, inner)| (alias, *inner)).chain(own) {
+                let index = indices.get(super::NodeKey { inner, ..root.key() });
+                aliases.extend(index.map(|&index| (root.unit.outer_address(alias.ids()), index)));
+            }
+        }
+        let main = scene.main_camera().and_then(|camera| Some((*indices.get(camera.key())?, camera.main_level()?)));
+        Ok(Self::new(nodes, aliases, main, height))
+    }
+
+    pub fn new(nodes: Vec<FlatNode>, aliases: Vec<(Address, u32)>, main: Option<(u32, u32)>, height: usize) -> Self {
+        let mut by_address = FxHashMap::with_capacity_and_hasher(nodes.len(), Default::default());
+        for (index, node) in (0..).zip(&nodes) {
+            match by_address.entry(node.address.clone()) {
+                Entry::Vacant(entry) => _ = entry.insert(Some(index)),
+                Entry::Occupied(mut entry) => _ = entry.insert(None),
+            }
+        }
+        aliases.iter().for_each(|(alias, index)| _ = by_address.entry(alias.clone()).or_insert(Some(*index)));
+        Self { nodes, by_address, aliases, main, height }
+    }
+
+    /// The node at an address in the prefab's file. The empty address is the root's.
+    #[inline]
+    pub fn find(&self, address: &[NodeId]) -> Option<u32> {
+        if address.is_empty() { Some(0) } else { *self.by_address.get(address)? }
+    }
+}

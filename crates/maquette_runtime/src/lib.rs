@@ -1,0 +1,1 @@
+//! Spawns Maquette scenes into a Bevy world and captures them back, without a renderer.

@@ -1,0 +1,1 @@
+//! Maquette's level editor: its window and 3D viewport.

@@ -1,0 +1,1 @@
+//! A small game built with Maquette.
