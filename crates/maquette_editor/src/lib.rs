@@ -11,3 +11,6 @@ pub use context::PanelContext;
 pub use handle::{DraggedAsset, DraggedNodes, NodeHandle, SceneId};
 pub use request::Request;
 pub use selection::{SelectMode, Selection};
+
+pub mod theme;
+pub mod widgets;

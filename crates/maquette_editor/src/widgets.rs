@@ -1,0 +1,172 @@
+//! The pieces that every panel is made of. Each has a label that a screen reader, or a test, can find it by.
+
+use egui::{
+    Align, Align2, Button, Color32, FontId, Frame, Id, InnerResponse, Label, Layout, Margin, Rect, Response, RichText,
+    Sense, TextEdit, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+};
+
+use crate::theme::{Badge, THEME, icon};
+
+/// Gives a widget the name that a screen reader says, in place of its text.
+pub fn named(response: Response, label: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+    response
+}
+
+/// A square button that shows only an icon. `label` is its tooltip and its name.
+pub fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
+    icon_toggle(ui, icon, label, false).on_hover_text(label)
+}
+
+/// An [`icon_button`] that is lit while `on`, and has no tooltip yet.
+pub fn icon_toggle(ui: &mut Ui, icon: &str, label: &str, on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(THEME.row_height), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on, label));
+    let (fill, color) = match (on, response.hovered() || response.has_focus()) {
+        (true, _) => (THEME.selection, THEME.text_strong),
+        (false, true) => (THEME.hover, THEME.text_strong),
+        (false, false) => (Color32::TRANSPARENT, THEME.text_weak),
+    };
+    ui.painter().rect_filled(rect, THEME.radius, fill);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon, FontId::proportional(THEME.icon_size), color);
+    response
+}
+
+/// A button with an icon before its text, named by the text alone.
+pub fn button(ui: &mut Ui, icon: &str, label: &str) -> Response {
+    named(ui.add(Button::new((icon, label))), label)
+}
+
+/// The button of a dialog or an empty state that most people want.
+pub fn primary_button(ui: &mut Ui, label: &str) -> Response {
+    ui.add(Button::new(RichText::new(label).color(THEME.text_strong)).fill(THEME.selection))
+}
+
+/// A row of a menu or picker, as wide as the list and named by its text alone.
+pub fn list_item(ui: &mut Ui, badge: Badge, label: &str, selected: bool) -> Response {
+    let row = Button::selectable(selected, (badge.text(), label, egui::Atom::grow()));
+    named(ui.add(row.truncate().min_size(vec2(ui.available_width(), THEME.row_height))), label)
+}
+
+/// Lays `contents` out inside a panel's padding.
+pub fn padded<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    Frame::new().inner_margin(Margin::symmetric(THEME.padding, THEME.padding - 2)).show(ui, contents).inner
+}
+
+/// A field for a search, as wide as there is room. `hint` shows while it is empty, and is its name.
+pub fn search_field(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
+    let field = TextEdit::singleline(text)
+        .prefix(RichText::new(icon::MAGNIFYING_GLASS).color(THEME.text_weak))
+        .hint_text(RichText::new(hint).color(THEME.text_faint))
+        .margin(Margin::symmetric(6, 3))
+        .vertical_align(Align::Center)
+        .min_size(vec2(0.0, THEME.row_height))
+        .desired_width(f32::INFINITY);
+    named(ui.add(field), hint)
+}
+
+/// Whether every word of `search` is in `text`, in any letter case.
+pub fn matches_search(text: &str, search: &str) -> bool {
+    let text = text.to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+/// One row of a form: a label in a column of the same width in every row, then `contents` in the rest.
+///
+/// `depth` sets the label in. The response is the label's, for a tooltip or a context menu.
+pub fn property_row<R>(
+    ui: &mut Ui,
+    label: impl Into<RichText>,
+    depth: usize,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> InnerResponse<R> {
+    let (_, row) = ui.allocate_space(vec2(ui.available_width(), THEME.row_height));
+    let (mut left, right) = row.split_left_right_at_x(row.left() + (row.width() * 0.34).clamp(64.0, 170.0).round());
+    left.min.x += (depth as f32 * THEME.indent * 0.75).min(left.width() / 2.0).round();
+    left.max.x -= THEME.gap;
+
+    let mut cell = row_ui(ui, left, Layout::left_to_right(Align::Center));
+    cell.visuals_mut().override_text_color = Some(THEME.text_weak);
+    let response = cell.add(Label::new(label.into()).truncate().sense(Sense::CLICK));
+    InnerResponse::new(contents(&mut row_ui(ui, right, Layout::left_to_right(Align::Center))), response)
+}
+
+/// A `Ui` over `rect` that takes no room in `ui`, so that nothing in it can widen the panel.
+pub fn row_ui(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+    child.spacing_mut().item_spacing.x = THEME.gap;
+    child
+}
+
+/// A bar across the panel that folds the section under it. Returns whether the section is open, and the bar.
+///
+/// `buttons` are laid out from its right end.
+pub fn section_header(
+    ui: &mut Ui,
+    id: Id,
+    badge: Badge,
+    title: &str,
+    buttons: impl FnOnce(&mut Ui),
+) -> InnerResponse<bool> {
+    let (bar, response) = ui.allocate_exact_size(vec2(ui.available_width(), THEME.row_height + 4.0), Sense::click());
+    let open = ui.data_mut(|data| {
+        let open = data.get_temp_mut_or(id, true);
+        *open ^= response.clicked();
+        *open
+    });
+    response.widget_info(|| WidgetInfo::selected(WidgetType::CollapsingHeader, true, open, title));
+    ui.painter().rect_filled(bar, 0, if response.hovered() { THEME.control } else { THEME.raised });
+
+    let inner = bar.shrink2(vec2(THEME.padding.into(), 0.0));
+    let mut right = row_ui(ui, inner, Layout::right_to_left(Align::Center));
+    buttons(&mut right);
+    let painter = ui.painter_at(bar.with_max_x(right.min_rect().left()));
+    let text = |x: f32, text: &str, size: f32, color| {
+        painter.text(
+            pos2(inner.left() + x, bar.center().y),
+            Align2::LEFT_CENTER,
+            text,
+            FontId::proportional(size),
+            color,
+        )
+    };
+    text(0.0, if open { icon::CARET_DOWN } else { icon::CARET_RIGHT }, THEME.font_size - 1.0, THEME.text_weak);
+    text(16.0, badge.icon, THEME.icon_size, badge.color);
+    text(37.0, title, THEME.font_size, THEME.text_strong);
+    InnerResponse::new(open, response)
+}
+
+/// Fills a panel that has nothing to show with what it is for, and `actions` that would give it something.
+pub fn empty_state(ui: &mut Ui, icon: &str, title: &str, hint: &str, actions: impl FnOnce(&mut Ui)) {
+    padded(ui, |ui| {
+        ui.vertical_centered(|ui| {
+            ui.add_space(((ui.available_height() - 110.0) * 0.4).clamp(0.0, 320.0).round());
+            ui.label(RichText::new(icon).size(28.0).color(THEME.text_faint));
+            ui.label(RichText::new(title).size(THEME.font_size + 1.0));
+            ui.label(RichText::new(hint).color(THEME.text_weak));
+            ui.add_space(THEME.gap);
+            actions(ui);
+        });
+    });
+}
+
+/// A tinted notice across the panel, with `actions` in a row beneath its text.
+pub fn banner(ui: &mut Ui, badge: Badge, text: &str, actions: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new()
+        .fill(badge.color.gamma_multiply(0.1))
+        .stroke((1.0, badge.color.gamma_multiply(0.35)))
+        .corner_radius(THEME.radius)
+        .inner_margin(THEME.padding);
+    frame.show(ui, |ui| {
+        ui.take_available_width();
+        ui.horizontal_top(|ui| {
+            ui.label(badge.text());
+            ui.vertical(|ui| {
+                ui.add(Label::new(text).wrap());
+                // No height until there is an action, so that a plain notice has no empty row.
+                let layout = Layout::left_to_right(Align::Min).with_main_wrap(true);
+                ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), layout, actions);
+            });
+        });
+    });
+}
