@@ -238,6 +238,6 @@ fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn absolute(path: &Path) -> String {
+pub(crate) fn absolute(path: &Path) -> String {
     normalize(&slashed(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned())))
 }

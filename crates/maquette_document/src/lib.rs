@@ -29,6 +29,7 @@ mod id;
 pub mod json;
 pub mod limits;
 mod pose;
+pub mod project;
 mod resolve;
 mod source;
 mod text;
@@ -42,6 +43,7 @@ pub use id::{Address, InvalidAddress, NodeId};
 pub use json::{Json, JsonBuf};
 pub use limits::Limit;
 pub use pose::{Pose, PoseLoss};
+pub use project::{Project, ProjectError};
 pub use resolve::{
     Changes, Children, Library, NodeKey, NodeMap, NodeRef, Orphan, Override, PrefabError, Resolved, SelectError,
 };

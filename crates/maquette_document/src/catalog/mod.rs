@@ -1,6 +1,7 @@
 //! A game's types as plain data: all that the inspector, `check` and edits know of them.
 
 mod paths;
+mod schema;
 mod shape;
 mod walk;
 

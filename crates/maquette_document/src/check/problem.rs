@@ -16,13 +16,15 @@ pub enum Severity {
     Error,
 }
 
-/// A fault in a scene. Except for [`Problem::Unreadable`], the scene opens in spite of it and its text is kept.
+/// A fault in a scene. Unless its file cannot be read, the scene opens in spite of it and its text is kept.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says what the variant and its fields are")]
 pub enum Problem {
     #[error(transparent)]
     Unreadable(#[from] Refusal),
+    #[error("{cause}")]
+    Inaccessible { cause: String },
     #[error("unknown node type `{key}`: it loads as a placeholder, and its data is kept")]
     UnknownType { key: String, near: Option<String>, has_schema: bool },
     #[error("unknown component `{key}`: it is kept, but not loaded")]
@@ -64,6 +66,7 @@ impl Problem {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Unreadable(refusal) => refusal.code(),
+            Self::Inaccessible { .. } => "unreadable",
             Self::UnknownType { .. } => "unknown-type",
             Self::UnknownComponent { .. } => "unknown-component",
             Self::UnknownField { .. } => "unknown-field",

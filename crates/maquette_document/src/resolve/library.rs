@@ -157,7 +157,7 @@ impl Library {
             Ok(Ok(document)) => Ok(self.source_of(path, Arc::new(document))),
             Ok(Err(error)) => Err(unreadable(error.to_string())),
             Err(error) if error.is_not_found() => Err(missing()),
-            Err(error) => Err(unreadable(error.to_string())),
+            Err(error) => Err(unreadable(error.fault.to_string())),
         };
         self.shelves().sources.entry(path.clone()).or_insert(source).clone()
     }

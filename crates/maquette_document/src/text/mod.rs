@@ -10,6 +10,7 @@ mod ops;
 mod read;
 mod refusal;
 
+pub(crate) use document::decode;
 pub use document::{Document, Layout};
 pub(crate) use forest::{Position, Slot};
 pub use house::SceneWriter;

@@ -1,0 +1,65 @@
+//! Finding the files of a folder.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::file::{Fault, FileError};
+
+fn lower_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether a walk takes this file for a scene: `*.scene.json`, `scene.json` or `*.vscene`, in any letter case.
+pub fn is_scene_file(path: &Path) -> bool {
+    let name = lower_name(path);
+    name.ends_with(".scene.json") || name.ends_with(".vscene") || name == "scene.json"
+}
+
+/// Whether this file is a material: `*.mat.json`, in any letter case.
+pub fn is_material_file(path: &Path) -> bool {
+    lower_name(path).ends_with(".mat.json")
+}
+
+/// The name for a new scene at `path`: `keep` for `keep.scene.json`, and for `keep/scene.json`.
+pub fn scene_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = [".scene.json", ".vscene", ".json"].iter().find_map(|ending| {
+        let (stem, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        rest.eq_ignore_ascii_case(ending).then_some(stem)
+    });
+    let folder = || Some(super::tidy(path).parent()?.file_name()?.to_string_lossy().into_owned());
+    let stem = stem.unwrap_or(&name);
+    stem.eq_ignore_ascii_case("scene").then(folder).flatten().unwrap_or_else(|| stem.to_owned())
+}
+
+/// The files beneath `folder`, sorted. Hidden ones, build caches such as `target`, and links to folders are left out.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let is_skipped = |entry: &DirEntry| {
+        entry.file_name().as_encoded_bytes().starts_with(b".")
+            || (entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists())
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|e| e.depth() == 0 || !is_skipped(e))
+    {
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            Fault::from(error.into_io_error().unwrap_or(io::ErrorKind::Other.into())).at(&path)
+        })?;
+        if entry.file_type().is_file() || (entry.path_is_symlink() && entry.path().is_file()) {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+/// The scenes beneath a folder, sorted. Any other path is taken for a scene, whatever its name.
+pub fn scene_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    Ok(files_under(path)?.into_iter().filter(|file| is_scene_file(file)).collect())
+}
