@@ -22,6 +22,7 @@
 mod asset_path;
 pub mod catalog;
 mod check;
+mod convert;
 mod edit;
 mod field;
 pub mod file;
@@ -37,6 +38,7 @@ mod text;
 pub use asset_path::{Anchor, AssetPath, BUILT_IN_SHAPES, Origin};
 pub use catalog::Catalog;
 pub use check::{Diagnostic, Finding, Problem, Severity, printable};
+pub use convert::{Conversion, ConvertError, Converted};
 pub use edit::{Applied, Clip, ClipError, Edit, EditError, History, KeepPose, Note, Place, Target, Undo};
 pub use field::FieldPath;
 pub use id::{Address, InvalidAddress, NodeId};

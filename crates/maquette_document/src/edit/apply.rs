@@ -131,7 +131,7 @@ impl Editing<'_> {
         Ok(())
     }
 
-    fn write_ids(&mut self) -> Result<(), EditError> {
+    pub fn write_ids(&mut self) -> Result<(), EditError> {
         if self.document().has_ids() {
             return Ok(());
         }

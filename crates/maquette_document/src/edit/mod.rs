@@ -265,6 +265,11 @@ pub enum Note {
     /// A number in unknown data equals an id that changed.
     #[error("{node}: `{field}` is {id}, which was a node's id; if it is a reference, it must be set again")]
     MaybeReference { node: String, field: FieldPath, id: NodeId },
+    /// A reference without a target has another id, because a renumbered node took its own.
+    #[error(
+        "{node}: `{field}` referred to node {old}, which the scene lacks; it now refers to {new}, which it lacks too"
+    )]
+    DanglingRenumbered { node: String, field: FieldPath, old: NodeId, new: NodeId },
     /// A string in unknown data names a file that it no longer leads to.
     #[error("{node}: `{field}` may be a path; if so, it must now read \"{now}\"")]
     MaybePath { node: String, field: FieldPath, now: String },

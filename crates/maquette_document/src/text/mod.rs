@@ -14,7 +14,7 @@ pub(crate) use document::decode;
 pub use document::{Document, Layout};
 pub(crate) use forest::{Position, Slot};
 pub use house::SceneWriter;
-pub(crate) use house::member_rank;
+pub(crate) use house::{member_rank, sorted_members};
 pub use node::Node;
 pub(crate) use node::{Flags, component_parts};
 pub use node_fields::FieldError;
