@@ -29,6 +29,7 @@ pub mod file;
 mod id;
 pub mod json;
 pub mod limits;
+mod order;
 mod pose;
 pub mod project;
 mod resolve;
@@ -44,6 +45,7 @@ pub use field::FieldPath;
 pub use id::{Address, InvalidAddress, NodeId};
 pub use json::{Json, JsonBuf};
 pub use limits::Limit;
+pub use order::longest_run;
 pub use pose::{Pose, PoseLoss};
 pub use project::{Project, ProjectError};
 pub use resolve::{

@@ -49,6 +49,13 @@ impl Pose {
         [&mut self.position, &mut self.euler, &mut self.scale]
     }
 
+    /// For each of [`Pose::parts`], whether any bit of it differs in `other`.
+    #[inline]
+    pub fn differing_parts(&self, other: &Pose) -> [bool; 3] {
+        let bits = |pose: &Pose, part: usize| pose.parts()[part].to_array().map(f32::to_bits);
+        [0, 1, 2].map(|part| bits(self, part) != bits(other, part))
+    }
+
     /// The turn that the angles describe.
     #[inline]
     pub fn rotation(&self) -> Quat {

@@ -102,6 +102,12 @@ fn find<'a>(entries: &'a BTreeMap<String, TypeEntry>, key: &str) -> Option<&'a T
     entries.get(key).or_else(|| entries.values().find(|entry| entry.former.iter().any(|former| former == key)))
 }
 
+/// Whether `key` is the path of a type of Bevy or of a plugin for it. Catalogs leave those out, so only a world can
+/// tell whether it exists.
+pub fn is_engine_type(key: &str) -> bool {
+    key.starts_with("bevy_") && key.contains("::")
+}
+
 /// The name among `known` that `typed` is most likely a slip for.
 pub fn near_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let lower = Some(typed).filter(|typed| typed.len() < 512)?.to_lowercase();

@@ -178,6 +178,21 @@ impl Catalog {
         near_name(name, shapes.flat_map(|shape| self.fields(shape)).map(|field| field.name.as_str()).chain(tag))
     }
 
+    /// `value` with its references and paths marked, so that they can be followed without knowing its type.
+    pub fn marked(&self, shape: &Shape, value: Json) -> JsonBuf {
+        let mut replacements = Vec::new();
+        self.walk(shape, value, &mut |seen| match seen {
+            Seen::Node(link) if link.value == link.token => {
+                replacements.push((link.value, link.address.to_reference()))
+            }
+            Seen::Asset(link) if link.value == link.token => {
+                replacements.push((link.value, JsonBuf::object([("$asset", link.token)])))
+            }
+            _ => {}
+        });
+        value.with_replacements(&replacements)
+    }
+
     /// `value` as it is read: with today's names, and of equal keys only the one that counts.
     pub fn canonical(&self, shape: &Shape, value: Json) -> JsonBuf {
         JsonBuf::write(|out| self.write_canonical(shape, value, out))

@@ -2,7 +2,7 @@
 
 use super::{EditError, Target, apply::Editing};
 use crate::{
-    catalog::{Catalog, Seen, Shape},
+    catalog::Shape,
     field::FieldPath,
     id::Address,
     json::{Json, JsonBuf, Kind, Style},
@@ -65,19 +65,6 @@ fn change(
     Ok(Changed { node: changed, field: spelled, whole })
 }
 
-/// `value` with its references and paths marked, so that they can be followed without knowing its type.
-fn marked(catalog: &Catalog, shape: &Shape, value: Json) -> JsonBuf {
-    let mut replacements = Vec::new();
-    catalog.walk(shape, value, &mut |seen| match seen {
-        Seen::Node(link) if link.value == link.token => replacements.push((link.value, link.address.to_reference())),
-        Seen::Asset(link) if link.value == link.token => {
-            replacements.push((link.value, JsonBuf::object([("$asset", link.token)])))
-        }
-        _ => {}
-    });
-    value.with_replacements(&replacements)
-}
-
 fn removal() -> JsonBuf {
     JsonBuf::write(|out| out.object().member("$removed").bool(true))
 }
@@ -134,7 +121,7 @@ impl Editing<'_> {
         let name = wider.and_then(|(_, entry)| entry.key.as_str().map(String::from));
         let value = match after.get(&anchor) {
             Some(value) if name.is_some() && !is_exact => Some(value.to_buf()),
-            Some(value) => Some(marked(&catalog, catalog.shape_at(&after, &anchor), value)),
+            Some(value) => Some(catalog.marked(catalog.shape_at(&after, &anchor), value)),
             None => {
                 let inherits = |base: &Node| base.get(&catalog.spell(base, &anchor)).is_some();
                 node.prefab_node().is_none_or(inherits).then(removal)

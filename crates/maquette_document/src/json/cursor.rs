@@ -97,6 +97,18 @@ impl<'a> Cursor<'a> {
     }
 }
 
+impl Json<'_> {
+    /// Whether arrays and objects nest more than `levels` deep.
+    #[inline]
+    pub fn is_deeper_than(self, levels: usize) -> bool {
+        // Few values have enough brackets to be worth a second look.
+        let bytes = self.text().as_bytes();
+        bytes.len() > 2 * levels
+            && memchr::memchr2_iter(b'[', b'{', bytes).nth(levels).is_some()
+            && Cursor::new(self).depth() > levels
+    }
+}
+
 /// Widens a key that the tokeniser borrowed from `text` to take in its quotes.
 #[inline]
 pub(crate) fn quoted_key<'a>(text: &'a str, key: &[u8]) -> Json<'a> {
@@ -116,14 +128,9 @@ fn skip<'a>(jiter: &mut Jiter<'a>, text: &'a str) -> Result<Json<'a>, JiterError
 #[inline]
 pub(crate) fn take_value<'a>(jiter: &mut Jiter<'a>, text: &'a str) -> Result<Json<'a>, JiterError> {
     let value = skip(jiter, text)?;
-    // Few values have enough brackets to be worth a second look.
-    let bytes = value.text().as_bytes();
-    if bytes.len() > 2 * MAX_VALUE_DEPTH
-        && memchr::memchr2_iter(b'[', b'{', bytes).nth(MAX_VALUE_DEPTH).is_some()
-        && Cursor::new(value).depth() > MAX_VALUE_DEPTH
-    {
+    if value.is_deeper_than(MAX_VALUE_DEPTH) {
         let error_type = JiterErrorType::JsonError(JsonErrorType::RecursionLimitExceeded);
-        return Err(JiterError { error_type, index: jiter.current_index() - bytes.len() });
+        return Err(JiterError { error_type, index: jiter.current_index() - value.text().len() });
     }
     Ok(value)
 }

@@ -2,7 +2,7 @@
 
 use super::{Flat, is_removal};
 use crate::{
-    catalog::{Catalog, Seen, Shape, TypeEntry, repeated_keys},
+    catalog::{Catalog, Seen, Shape, TypeEntry, is_engine_type, repeated_keys},
     json::{Json, JsonBuf, Kind},
     text::{FieldError, Flags, Layout, Node, component_parts},
 };
@@ -53,7 +53,7 @@ impl Catalog {
                 ["transform", _] => self.walk(&Shape::vector(), entry.value, visit),
                 ["transform"] => self.walk(&Shape::transform(), entry.value, visit),
                 ["components"] if entry.value.kind() == Kind::Array => self.walk_components(entry.value, visit),
-                ["components", key] if self.component(key).is_none() => {
+                ["components", key] if self.component(key).is_none() && !is_engine_type(key) => {
                     visit(Seen::UnknownType { key: entry.key, component: true });
                     self.walk(shape, entry.value, visit);
                 }
@@ -117,6 +117,7 @@ fn walk_type<'a, 'c>(
     match entry {
         Some(entry) if entry.key != name => visit(Seen::Former { written: key, now: entry.key.clone() }),
         Some(_) => {}
+        None if component && is_engine_type(&name) => {}
         None => visit(Seen::UnknownType { key, component }),
     }
     entry

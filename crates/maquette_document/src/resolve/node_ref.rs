@@ -132,6 +132,11 @@ impl<'a> NodeRef<'a> {
         Some(NodeKey { inner, ..self.key })
     }
 
+    /// This node, but [following](NodeRef::follow) references as the scene's own file means them.
+    pub fn in_holder_space(self) -> Self {
+        Self { is_shared: false, ..self }
+    }
+
     /// The first id of what the scene's file would call the target of a reference in [`NodeRef::data`].
     #[inline]
     pub fn first_id(&self, address: &Address) -> NodeId {

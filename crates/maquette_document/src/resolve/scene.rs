@@ -196,6 +196,12 @@ impl Resolved {
         self.roots().descend(0)
     }
 
+    /// The key of every node, in no useful order. This is quicker than [`Resolved::nodes`].
+    pub fn keys(&self) -> impl Iterator<Item = NodeKey> {
+        let slots = (1..self.document.nodes.len() as u32).map(Slot).filter(|&slot| self.document.is_node(slot));
+        slots.flat_map(|slot| self.unit(slot).inners().map(move |inner| NodeKey { slot, inner }))
+    }
+
     /// The instances that the file itself holds, in no useful order.
     pub fn instances(&self) -> impl Iterator<Item = NodeRef<'_>> {
         let slots = (0..).zip(&self.instances).filter(|(_, instance)| instance.is_some());

@@ -103,7 +103,11 @@ impl SceneWriter {
     /// As [`SceneWriter::member`], but quicker, for a value straight from [`JsonBuf::write`].
     #[inline]
     pub fn written_member(&mut self, key: &str, value: &JsonBuf) {
-        if Style::fits(value.as_json()) { self.scalar(key).verbatim(value) } else { self.member(key, value.as_json()) }
+        if key == "transform" || Style::fits(value.as_json()) {
+            self.scalar(key).verbatim(value)
+        } else {
+            self.member(key, value.as_json())
+        }
     }
 
     pub(crate) fn raw_member(&mut self, key: Json, value: Json) {

@@ -1,0 +1,263 @@
+//! Reading JSON into a value that exists. What is absent or wrong leaves the value as it was.
+
+use bevy_asset::UntypedHandle;
+use bevy_ecs::entity::Entity;
+use bevy_reflect::{PartialReflect, Reflect, ReflectDeserialize, ReflectMut, enums::DynamicEnum};
+use maquette_document::{Json, JsonBuf, json::Kind};
+use smallvec::SmallVec;
+
+use super::{
+    NodeSerializeContext,
+    plan::{FieldPlan, Fields, Form, PlanId, VariantPlan, assign, field_mut, variant_index},
+};
+use crate::AssetRef;
+
+type Target<'t> = &'t mut dyn PartialReflect;
+
+pub(super) fn deserialize(serde: &ReflectDeserialize, json: Json) -> Result<Box<dyn Reflect>, serde_json::Error> {
+    serde.deserialize(&mut serde_json::Deserializer::from_str(json.text()))
+}
+
+#[inline]
+fn put<T: Reflect>(target: Target, value: T) -> Option<()> {
+    target.try_downcast_mut().map(|target| *target = value)
+}
+
+impl NodeSerializeContext<'_> {
+    #[inline]
+    pub(crate) fn read(&mut self, plan: PlanId, target: Target, json: Json) {
+        let was_read = match &self.plans[plan].form {
+            Form::Scalar(scalar) => (scalar.read)(json, target),
+            form => self.read_form(form, target, json).is_some(),
+        };
+        self.met.fault |= !was_read;
+    }
+
+    fn read_form(&mut self, form: &Form, target: Target, json: Json) -> Option<()> {
+        match form {
+            Form::Scalar(_) | Form::Unsupported => {}
+            Form::Entity => put(target, self.reference(json)?.unwrap_or(Entity::PLACEHOLDER))?,
+            Form::OptionalEntity => put(target, self.reference(json)?)?,
+            Form::AssetRef => put(target, AssetRef::from(self.path(json)?))?,
+            Form::Handle(handle) => {
+                let loaded = match self.path(json)? {
+                    Some(path) => self.loader.and_then(|loader| loader.load(handle.asset_type_id(), &path)),
+                    None => Some(UntypedHandle::default_for_type(handle.asset_type_id())),
+                };
+                loaded.map(|loaded| assign(target, handle.typed(loaded)));
+            }
+            Form::Serde(_, serde) => match deserialize(serde, json) {
+                Ok(value) => _ = assign(target, value),
+                Err(error) => {
+                    self.met.failures.push(format!("{json} is no {}: {error}", target.reflect_short_type_path()))
+                }
+            },
+            Form::Proxy(proxy, plan) => {
+                let mut stand_in = (proxy.to)(target)?;
+                self.read(*plan, &mut *stand_in, json);
+                match (proxy.from)(&*stand_in) {
+                    Some(value) => _ = assign(target, value),
+                    None => self.met.failures.push(format!("{json} is no {}", target.reflect_short_type_path())),
+                }
+            }
+            Form::Fields(fields) => self.read_fields(fields, target, json, None)?,
+            Form::Option { .. } if json.kind() == Kind::Null => {
+                if variant_index(target) != Some(0) {
+                    target.try_apply(&DynamicEnum::new("None", ())).ok()?;
+                }
+            }
+            Form::Option { some, inner, wrapped } => {
+                let data = if *wrapped { json.get("Some")? } else { json };
+                self.read_some(some, *inner, target, data)?;
+            }
+            Form::List(item) => self.read_items(*item, target, json)?,
+            Form::Set(item) => self.read_items(*item, target, json)?,
+            Form::Map { key, value, is_object } => self.read_map([*key, *value], *is_object, target, json)?,
+            Form::Enum { variants, tag: Some(tag) } => {
+                let named = (json.kind() == Kind::Object).then(|| json.get(tag))?;
+                let chosen = named.and_then(|name| self.variant_named(variants, name));
+                self.met.fault |= named.is_some() && chosen.is_none();
+                let index = chosen.or(variant_index(target))?;
+                self.read_variant(variants, index, target, Some(json), Some(tag))?;
+            }
+            Form::Enum { variants, tag: None } => {
+                let (name, data) = match json.kind() {
+                    Kind::Object => {
+                        let members: SmallVec<[_; 2]> = json.members().collect();
+                        self.met.repeated_key |= members.len() > 1;
+                        let [(name, data)] = members[..] else { return None };
+                        (name, Some(data))
+                    }
+                    _ => (json, None),
+                };
+                let index = self.variant_named(variants, name)?;
+                self.read_variant(variants, index, target, data, None)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Reads the value of an option. A wrong one leaves `None` as it was; so does a handle that cannot load.
+    fn read_some(&mut self, some: &VariantPlan, inner: PlanId, target: Target, data: Json) -> Option<()> {
+        let was_none = variant_index(target) == Some(0);
+        if was_none {
+            self.switch(some, target, Some(data))?;
+        }
+        let value = field_mut(target, 0)?;
+        let form = &self.plans[inner].form;
+        let was_read = match form {
+            Form::Scalar(scalar) => (scalar.read)(data, value),
+            form => self.read_form(form, value, data).is_some(),
+        };
+        let is_empty = match form {
+            Form::Handle(handle) => {
+                let handle = value.try_as_reflect().and_then(|value| handle.downcast_handle_untyped(value.as_any()));
+                handle.is_none_or(|handle| handle.path().is_none())
+            }
+            _ => false,
+        };
+        if was_none && (!was_read || is_empty) {
+            target.try_apply(&DynamicEnum::new("None", ())).ok()?;
+        }
+        was_read.then_some(())
+    }
+
+    fn variant_named(&mut self, variants: &[VariantPlan], name: Json) -> Option<usize> {
+        let name = name.as_str()?;
+        let index = variants.iter().position(|variant| variant.info.name() == name);
+        self.met.unknown_name |= index.is_none();
+        index
+    }
+
+    fn switch(&mut self, variant: &VariantPlan, target: Target, data: Option<Json>) -> Option<()> {
+        match variant.blank.get_or_init(|| self.plans.blank(variant, None)) {
+            Some(blank) => target.try_apply(blank).ok(),
+            None => target.try_apply(&self.plans.blank(variant, data)?).ok(),
+        }
+    }
+
+    fn read_variant(
+        &mut self,
+        variants: &[VariantPlan],
+        index: usize,
+        target: Target,
+        data: Option<Json>,
+        tag: Option<&str>,
+    ) -> Option<()> {
+        let variant = variants.get(index)?;
+        if variant_index(target) != Some(index) {
+            self.switch(variant, target, data)?;
+        }
+        data.map_or(Some(()), |data| self.read_fields(&variant.fields, target, data, tag))
+    }
+
+    /// `tag` is a key that is not a field, and no fault.
+    #[inline]
+    fn read_fields(&mut self, fields: &Fields, target: Target, json: Json, tag: Option<&str>) -> Option<()> {
+        match fields {
+            Fields::None if tag.is_none() => {}
+            Fields::None => self.read_named(&[], target, json, tag)?,
+            Fields::Named(fields) => self.read_named(fields, target, json, tag)?,
+            Fields::Single(plan) => match &self.plans[*plan].form {
+                Form::Fields(fields) => self.read_fields(fields, field_mut(target, 0)?, json, tag)?,
+                Form::Scalar(scalar) => (scalar.read)(json, field_mut(target, 0)?).then_some(())?,
+                form => self.read_form(form, field_mut(target, 0)?, json)?,
+            },
+            Fields::Row(plans) => {
+                let items: SmallVec<[_; 4]> = json.items().collect();
+                if items.len() != plans.len() || json.kind() != Kind::Array {
+                    return None;
+                }
+                for (index, (&plan, item)) in plans.iter().zip(items).enumerate() {
+                    self.read(plan, field_mut(target, index)?, item);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn read_named(&mut self, fields: &[FieldPlan], target: Target, json: Json, tag: Option<&str>) -> Option<()> {
+        // Fields beyond 128 share bits, which at worst takes the careful way for nothing.
+        let mut seen = 0u128;
+        for (key, value) in json.members() {
+            let key = key.as_str()?;
+            let Some(index) = fields.iter().position(|field| field.name == key) else {
+                let is_unknown = tag != Some(&key);
+                (self.met.unknown_name, self.met.fault) =
+                    (self.met.unknown_name | is_unknown, self.met.fault | is_unknown);
+                continue;
+            };
+            self.met.repeated_key |= seen & (1 << (index % 128)) != 0;
+            seen |= 1 << (index % 128);
+            self.read(fields[index].plan, field_mut(target, index)?, value);
+        }
+        (json.kind() == Kind::Object).then_some(())
+    }
+
+    /// A new value read from `json`.
+    #[inline]
+    fn item(&mut self, plan: PlanId, json: Json) -> Option<Box<dyn PartialReflect>> {
+        let Some(mut value) = self.plans.zero(plan, Some(json)) else {
+            let name = self.plans[plan].info.map_or("value", |info| info.ty().short_path());
+            self.met.failures.push(format!("no {name} can be made of {json}"));
+            return None;
+        };
+        self.read(plan, &mut *value, json);
+        Some(value)
+    }
+
+    fn read_items(&mut self, plan: PlanId, target: Target, json: Json) -> Option<()> {
+        let items = (json.kind() == Kind::Array).then(|| json.items())?.filter_map(|item| self.item(plan, item));
+        match target.reflect_mut() {
+            ReflectMut::List(list) => {
+                list.drain();
+                items.for_each(|item| list.push(item));
+            }
+            ReflectMut::Set(set) => {
+                set.drain();
+                items.for_each(|item| _ = set.insert_boxed(item));
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn read_map(
+        &mut self,
+        [key_plan, value_plan]: [PlanId; 2],
+        is_object: bool,
+        target: Target,
+        json: Json,
+    ) -> Option<()> {
+        let ReflectMut::Map(map) = target.reflect_mut() else { return None };
+        if json.kind() != if is_object { Kind::Object } else { Kind::Array } {
+            return None;
+        }
+        map.drain();
+        let mut insert = |context: &mut Self, key: Json, value: Json| {
+            // An entry whose key is wrong is left out: it must not take the place of another.
+            let had_fault = std::mem::take(&mut context.met.fault);
+            let key = context.item(key_plan, key).filter(|_| !context.met.fault);
+            context.met.fault |= had_fault;
+            context.met.fault |= map.insert_boxed(key?, context.item(value_plan, value)?).is_some();
+            Some(())
+        };
+        for (key, value) in json.members() {
+            let name = key.as_str()?;
+            match self.plans.inner_form(key_plan) {
+                Form::Scalar(scalar) if scalar.shape != maquette_document::catalog::Shape::Text => {
+                    insert(self, name.parse().unwrap_or(JsonBuf::null()).as_json(), value)
+                }
+                _ if name.starts_with("$$") => insert(self, JsonBuf::string(&name[1..]).as_json(), value),
+                _ => insert(self, key, value),
+            };
+        }
+        for pair in json.items() {
+            match pair.items().collect::<SmallVec<[_; 2]>>()[..] {
+                [key, value] => _ = insert(self, key, value),
+                _ => self.met.fault = true,
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,258 @@
+//! Giving new entities their nodes' data: first all entities, so that every reference has a target, then each whole.
+
+use std::borrow::Cow;
+
+use bevy_ecs::{entity_disabling::Disabled, prelude::*};
+use bevy_transform::prelude::*;
+use maquette_document::{Json, Node, NodeKey, NodeRef, Pose, catalog::is_engine_type};
+use smallvec::SmallVec;
+
+use super::{
+    IdRemapTable, LoadedScene,
+    hierarchy::{despawn_subtrees, list_children},
+    loaded::Notes,
+};
+use crate::{
+    MainCamera, NodeDisabled, NodeSerializeContext, Placeholder, SceneId,
+    codec::Loader,
+    registry::{Common, Kind, Types},
+};
+
+#[inline]
+pub(crate) fn transform_of(pose: Pose) -> Transform {
+    Transform { translation: pose.position, rotation: pose.rotation(), scale: pose.scale }
+}
+
+pub(super) fn name_of(node: NodeRef) -> Option<Name> {
+    node.name().map(|name| Name::new(name.into_owned()))
+}
+
+/// A node's components that this build has, with their data. Of two of one type, the last counts.
+pub(crate) type Components<'a> = SmallVec<[(&'a Kind, Json<'a>); 4]>;
+
+impl Types {
+    /// The node type of this text; none for a placeholder.
+    #[inline]
+    pub(crate) fn type_of(&self, node: &Node) -> Option<&Kind> {
+        self.nodes.get(&node.type_key()).filter(|_| node.prefab().is_none())
+    }
+
+    /// The components of a node. `other` is told the key of each that is unknown or repeated.
+    #[inline]
+    pub(crate) fn components_of<'a>(&'a self, node: &'a Node, mut other: impl FnMut(Cow<str>, bool)) -> Components<'a> {
+        let mut found = Components::new();
+        for (key, data) in node.components().filter(|_| node.prefab().is_none()) {
+            match self
+                .components
+                .get(&key)
+                .map(|kind| (kind, found.iter().position(|(own, _)| own.type_id == kind.type_id)))
+            {
+                Some((kind, None)) => found.push((kind, data)),
+                Some((kind, Some(earlier))) => {
+                    found[earlier] = (kind, data);
+                    other(key, true);
+                }
+                None => other(key, false),
+            }
+        }
+        found
+    }
+}
+
+/// Loads the data of nodes onto entities.
+pub(super) struct Filler<'a> {
+    pub scene: SceneId,
+    pub names: bool,
+    pub types: &'a Types,
+    pub table: &'a IdRemapTable,
+    pub notes: &'a mut Notes,
+    pub context: NodeSerializeContext<'a>,
+}
+
+/// What a node takes from its parent.
+#[derive(Clone, Copy)]
+struct Above {
+    entity: Option<Entity>,
+    global: GlobalTransform,
+    disabled: bool,
+}
+
+impl<'a> Filler<'a> {
+    /// Fills the entities of `tops`, which go under `parent`, and of the nodes beneath them that are new too.
+    pub fn fill(
+        &mut self,
+        world: &mut World,
+        parent: Option<Entity>,
+        tops: Vec<NodeRef<'a>>,
+        is_new: impl Fn(NodeKey) -> bool,
+    ) {
+        let outer = parent.and_then(|parent| world.get_entity(parent).ok());
+        let global = outer.and_then(|outer| outer.get().copied()).unwrap_or_default();
+        let above = Above { entity: parent, global, disabled: outer.is_some_and(|outer| outer.contains::<Disabled>()) };
+        let entities =
+            |nodes: &[(NodeRef, Above)]| nodes.iter().filter_map(|(node, _)| self.table.entity(node.key())).collect();
+        let mut open: Vec<_> = tops.into_iter().map(|top| (top, above)).collect();
+        let mut lost = Vec::new();
+        match (parent, outer) {
+            (Some(parent), Some(_)) => list_children(world, parent, entities(&open)),
+            (Some(_), None) => lost.extend(open.drain(..).map(|(top, _)| top)),
+            (None, _) => {}
+        }
+        open.reverse();
+        while let Some((node, above)) = open.pop() {
+            let Some(mut entity) = self.table.entity(node.key()).and_then(|entity| world.get_entity_mut(entity).ok())
+            else {
+                lost.push(node);
+                continue;
+            };
+            let transform = transform_of(node.pose());
+            let own = Above {
+                entity: Some(entity.id()),
+                global: above.global * transform,
+                disabled: above.disabled || !node.enabled(),
+            };
+            let first_child = open.len();
+            open.extend(node.children().filter(|child| is_new(child.key())).map(|child| (child, own)));
+            let mut children: Vec<Entity> =
+                open[first_child..].iter().filter_map(|(child, _)| self.table.entity(child.key())).collect();
+            open[first_child..].reverse();
+            // A hook of an earlier node may have given this one children already.
+            if entity.archetype().component_count() > 0 {
+                children.extend(entity.get::<Children>().into_iter().flatten());
+            }
+            if own.disabled {
+                _ = if node.enabled() { entity.insert(Disabled) } else { entity.insert((Disabled, NodeDisabled)) };
+            }
+            let common = Common {
+                scene: self.scene,
+                transform,
+                global: own.global,
+                parent: above.entity.map(ChildOf),
+                children: (!children.is_empty()).then(|| Children::from_collection_risky(children)),
+                name: self.names.then(|| name_of(node)).flatten(),
+            };
+            self.fill_one(&mut entity, node, common);
+        }
+        // What the game despawned stays gone, and with it all that would go beneath it.
+        let beneath = lost.iter().flat_map(NodeRef::subtree).filter(|(node, _)| is_new(node.key()));
+        despawn_subtrees(world, beneath.filter_map(|(node, _)| self.table.entity(node.key())).collect());
+    }
+
+    #[inline]
+    fn fill_one(&mut self, entity: &mut EntityWorldMut, node: NodeRef<'a>, common: Common) {
+        let (id, kind) = (entity.id(), self.types.type_of(node.data()));
+        let components = self.components(node);
+        let is_required = |component: &Kind| kind.is_some_and(|kind| kind.requires.contains(&component.type_id));
+        let mut common = Some(common);
+        // A component that the type requires goes first, so that no hook sees a default in place of the file's value.
+        if kind.is_some_and(|kind| kind.relates) || components.iter().any(|(component, _)| is_required(component)) {
+            if let Some(common) = common.take() {
+                common.insert_with(entity, ());
+            }
+            components
+                .iter()
+                .filter(|(component, _)| is_required(component))
+                .for_each(|&(kind, data)| self.load(entity, kind, data));
+        }
+        self.load_type(entity, node, kind, &mut common);
+        components
+            .iter()
+            .filter(|(component, _)| !is_required(component))
+            .for_each(|&(kind, data)| self.load(entity, kind, data));
+        self.notes.take_from(&mut self.context, id);
+    }
+
+    /// Makes `node` the one being read, and gives its components.
+    #[inline]
+    pub fn components(&mut self, node: NodeRef<'a>) -> Components<'a> {
+        self.context.source = Some((node, self.table));
+        let met = &mut self.context.met;
+        self.types.components_of(node.data(), |key, is_known| {
+            met.fault = true;
+            if !is_known && is_engine_type(&key) {
+                met.failures.push(format!("this build has no reflected component `{key}`"));
+            }
+        })
+    }
+
+    #[inline]
+    pub fn load(&mut self, entity: &mut EntityWorldMut, kind: &Kind, data: Json) {
+        if !entity.is_despawned() {
+            kind.load(Some(data), &self.types.catalog, &mut self.context, (entity, &mut None));
+        }
+    }
+
+    /// Gives an entity its node's type, or a placeholder for it.
+    #[inline]
+    pub fn load_type(
+        &mut self,
+        entity: &mut EntityWorldMut,
+        node: NodeRef,
+        kind: Option<&Kind>,
+        common: &mut Option<Common>,
+    ) {
+        let data = node.data();
+        if node.is_camera() {
+            self.notes.cameras.insert(node.key());
+        }
+        if entity.is_despawned()
+            || kind
+                .is_some_and(|kind| kind.load(data.props(), &self.types.catalog, &mut self.context, (entity, common)))
+        {
+            return;
+        }
+        self.context.met.fault = true;
+        let key = data.prefab().unwrap_or_else(|| data.type_key()).into_owned();
+        let placeholder = Placeholder { key, props: data.props().unwrap_or(Json::EMPTY_OBJECT).to_buf() };
+        match common.take() {
+            Some(common) => common.insert_with(entity, placeholder),
+            None => _ = entity.insert(placeholder),
+        }
+    }
+}
+
+impl LoadedScene {
+    /// Lends the parts that fill entities.
+    pub(super) fn with_filler<R>(
+        &mut self,
+        world: &mut World,
+        fill: impl for<'a> FnOnce(&mut World, &'a maquette_document::Resolved, Filler<'a>) -> R,
+    ) -> R {
+        let Self { id, resolved, table, types, options, notes, .. } = self;
+        let (loader, table) = (Loader::of(world), &*table);
+        let address_of = |entity| Some(resolved.node(table.key(entity)?)?.address());
+        let mut context = NodeSerializeContext::new(&types.plans, resolved.origin(), loader.as_ref());
+        context.address_of = &address_of;
+        fill(world, resolved, Filler { scene: *id, names: options.names, types, table, notes, context })
+    }
+
+    pub(super) fn spawn_all(&mut self, world: &mut World) {
+        let entities = world.spawn_batch(std::iter::repeat_n((), self.resolved.node_count()));
+        self.resolved.keys().zip(entities).for_each(|(key, entity)| self.table.insert(key, entity));
+        let parent = self.options.parent;
+        self.with_filler(world, |world, scene, mut filler| {
+            filler.fill(world, parent, scene.roots().collect(), |_| true)
+        });
+        self.mark_main_camera(world);
+    }
+
+    /// Moves [`MainCamera`] if the scene's main camera is another now.
+    pub(super) fn mark_main_camera(&mut self, world: &mut World) {
+        let main = self.choose_main_camera();
+        if main != self.main_camera {
+            let old = std::mem::replace(&mut self.main_camera, main);
+            if let Some(mut old) = old.and_then(|old| world.get_entity_mut(old).ok()) {
+                old.remove::<MainCamera>();
+            }
+            if let Some(mut main) = main.and_then(|main| world.get_entity_mut(main).ok()) {
+                main.insert(MainCamera);
+            }
+        }
+    }
+
+    pub(super) fn choose_main_camera(&mut self) -> Option<Entity> {
+        let Self { notes, table, resolved, .. } = self;
+        notes.cameras.retain(|&key| resolved.node(key).is_some_and(|node| node.is_camera()));
+        table.entity(resolved.main_camera_among(notes.cameras.iter().copied())?.key())
+    }
+}
