@@ -168,6 +168,9 @@ impl Origin {
 
     /// Tidies `path`, and anchors it at the asset root exactly when it lies inside.
     fn anchored(&self, anchor: Anchor, path: &str) -> AssetPath {
+        if let Some((source, rest)) = path.split_once(":/").filter(|_| anchor == Anchor::Foreign) {
+            return AssetPath::new(anchor, &format!("{source}://{}", normalize(rest.trim_start_matches('/'))));
+        }
         let path = normalize(path);
         match (anchor, self.root.as_deref()) {
             (Anchor::Root, Some(root)) if inside(&path, "").is_none() => {

@@ -29,6 +29,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod asset;
 mod built_in;
 mod capture;
 mod codec;
@@ -36,6 +37,11 @@ mod components;
 mod registry;
 mod world;
 
+pub use asset::{
+    AssetFolder, FindError, PathError, Prefab, PrefabCommands, PrefabWorld, SaveError, SaveWorld, SceneAsset,
+    SceneAssetPlugin, SceneDiagnostics, SceneError, SceneFailed, SceneInstance, SceneNodes, SceneReady, SceneReloaded,
+    SceneRoot, SceneSettings, SceneSystems, SpawnError,
+};
 pub use built_in::{
     AmbientProps, CameraNode, DirectionalProps, EmptyNode, LightNode, ModelNode, PointProps, SpatialNode, SpotProps,
 };

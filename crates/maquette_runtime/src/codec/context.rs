@@ -10,8 +10,8 @@ use maquette_document::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Loader, Plans, handles};
-use crate::IdRemapTable;
+use super::{Loader, Plans};
+use crate::{IdRemapTable, asset::scene_path};
 
 /// What a type's [hooks](crate::NodeType::hooks) are given: the scene's folder, its references and its paths.
 ///
@@ -142,11 +142,11 @@ impl<'a> NodeSerializeContext<'a> {
 
     /// Starts to load the asset that a path means. `None` also where this build cannot load its type.
     pub fn read_handle<A: Asset>(&mut self, json: Json) -> Option<Handle<A>> {
-        self.loader?.load(std::any::TypeId::of::<A>(), &self.read_path(json)?)?.try_typed().ok()
+        self.loader?.load(std::any::TypeId::of::<A>(), &self.read_path(json)?, self.origin)?.try_typed().ok()
     }
 
     /// Writes the path that a handle was loaded from.
     pub fn write_handle<A: Asset>(&mut self, handle: &Handle<A>, out: ValueWriter) {
-        self.write_path(handle.path().map(|path| handles::scene_path(path, self.origin)).as_ref(), out);
+        self.write_path(handle.path().map(|path| scene_path(path, self.origin)).as_ref(), out);
     }
 }

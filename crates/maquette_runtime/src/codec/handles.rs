@@ -8,21 +8,30 @@ use std::{
 
 use bevy_asset::{AssetServer, ReflectAsset, UntypedHandle};
 use bevy_ecs::{reflect::AppTypeRegistry, world::World};
-use maquette_document::{Anchor, AssetPath, Origin};
+use maquette_document::{AssetPath, Origin};
+
+use crate::AssetFolder;
 
 /// Loads the assets that `Handle` fields name.
 pub(crate) struct Loader {
     server: AssetServer,
+    folder: AssetFolder,
     types: Option<AppTypeRegistry>,
 }
 
 impl Loader {
     pub fn of(world: &World) -> Option<Self> {
-        Some(Self { server: world.get_resource::<AssetServer>()?.clone(), types: world.get_resource().cloned() })
+        let server = world.get_resource::<AssetServer>()?.clone();
+        Some(Self {
+            server,
+            folder: world.get_resource().cloned().unwrap_or_default(),
+            types: world.get_resource().cloned(),
+        })
     }
 
-    pub fn load(&self, asset_type: TypeId, path: &AssetPath) -> Option<UntypedHandle> {
-        let path = bevy_path(path)?;
+    pub fn load(&self, asset_type: TypeId, path: &AssetPath, origin: &Origin) -> Option<UntypedHandle> {
+        let path =
+            self.folder.locate(&self.server, path, origin).inspect_err(|error| tracing::error!("{error}")).ok()?;
         self.can_load(asset_type, &path)
             .then(|| self.server.load_builder().override_unapproved().load_erased(asset_type, path))
     }
@@ -44,20 +53,4 @@ impl Loader {
 /// A loader that is announced but not yet added keeps these queries waiting.
 fn may_succeed<T, E>(query: impl Future<Output = Result<T, E>>) -> bool {
     !matches!(pin!(query).poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Err(_)))
-}
-
-fn bevy_path(path: &AssetPath) -> Option<bevy_asset::AssetPath<'static>> {
-    let file = match path.anchor() {
-        Anchor::Root | Anchor::Absolute => bevy_asset::AssetPath::from_path_buf(path.path().into()),
-        Anchor::Foreign | Anchor::BuiltIn => {
-            bevy_asset::AssetPath::try_parse(&path.with_label(None).to_string()).ok()?.into_owned()
-        }
-    };
-    Some(path.label().map_or(file.clone(), |label| file.with_label(label.to_owned())))
-}
-
-/// The reverse of `bevy_path`.
-pub(super) fn scene_path(path: &bevy_asset::AssetPath, origin: &Origin) -> AssetPath {
-    let is_rooted = path.source().as_str().is_none() && !path.path().is_absolute();
-    origin.resolve(&format!("{}{path}", if is_rooted { "asset://" } else { "" }))
 }

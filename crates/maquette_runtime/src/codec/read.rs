@@ -41,7 +41,9 @@ impl NodeSerializeContext<'_> {
             Form::AssetRef => put(target, AssetRef::from(self.path(json)?))?,
             Form::Handle(handle) => {
                 let loaded = match self.path(json)? {
-                    Some(path) => self.loader.and_then(|loader| loader.load(handle.asset_type_id(), &path)),
+                    Some(path) => {
+                        self.loader.and_then(|loader| loader.load(handle.asset_type_id(), &path, self.origin))
+                    }
                     None => Some(UntypedHandle::default_for_type(handle.asset_type_id())),
                 };
                 loaded.map(|loaded| assign(target, handle.typed(loaded)));

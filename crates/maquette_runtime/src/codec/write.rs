@@ -11,7 +11,7 @@ use maquette_document::{
 };
 
 use super::{
-    NodeSerializeContext, handles,
+    NodeSerializeContext,
     plan::{Fields, Form, PlanId, field, variant_index},
 };
 use crate::AssetRef;
@@ -56,7 +56,7 @@ impl NodeSerializeContext<'_> {
                 let handle = handle.downcast_handle_untyped(value.try_as_reflect()?.as_any())?;
                 // An asset that was made in code has no path to write.
                 if handle != bevy_asset::UntypedHandle::default_for_type(handle.type_id()) {
-                    self.write_path(Some(&handles::scene_path(handle.path()?, self.origin)), out);
+                    self.write_path(Some(&crate::asset::scene_path(handle.path()?, self.origin)), out);
                 }
             }
             Form::Serde(serde, _) => {

@@ -120,16 +120,21 @@ impl LoadedScene {
 
     /// Every fault in the scene and its prefabs, each with its file and line.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let mut findings = self.resolved.findings();
-        for (node, causes) in
-            self.notes.failures.iter().filter_map(|(&entity, causes)| Some((self.node_of(entity)?, causes)))
-        {
-            findings.extend(
-                causes.iter().map(|cause| Finding::new(node, None, Problem::NotLoaded { cause: cause.clone() })),
-            );
+        self.diagnoser()()
+    }
+
+    /// The slow part of [`LoadedScene::diagnostics`], to be run on any thread.
+    pub(crate) fn diagnoser(&self) -> impl FnOnce() -> Vec<Diagnostic> + Send + use<> {
+        let failures = self.notes.failures.iter().filter_map(|(&entity, causes)| Some((self.node_of(entity)?, causes)));
+        let failures = failures.flat_map(|(node, causes)| {
+            causes.iter().map(move |cause| Finding::new(node, None, Problem::NotLoaded { cause: cause.clone() }))
+        });
+        let (scene, failures) = (self.resolved.clone(), failures.collect::<Vec<_>>());
+        let prefabs = scene.prefabs().into_iter().filter(|path| Some(path) != scene.origin().file());
+        let prefabs: Vec<_> = prefabs.filter_map(|path| scene.library().open(&path).ok()).collect();
+        move || {
+            let findings = scene.findings().into_iter().chain(failures).collect();
+            scene.locate(findings).into_iter().chain(prefabs.iter().flat_map(Resolved::diagnostics)).collect()
         }
-        let prefabs = self.resolved.prefabs().into_iter().filter(|path| Some(path) != self.resolved.origin().file());
-        let prefabs = prefabs.filter_map(|path| self.resolved.library().open(&path).ok());
-        self.resolved.locate(findings).into_iter().chain(prefabs.flat_map(|prefab| prefab.diagnostics())).collect()
     }
 }

@@ -1,0 +1,85 @@
+//! Between the paths in scenes and those of Bevy's asset server.
+
+use std::{
+    fs::Metadata,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use bevy_app::App;
+use bevy_asset::{AssetPath as ServerPath, AssetServer};
+use bevy_ecs::resource::Resource;
+use maquette_document::{Anchor, AssetPath, Origin, printable};
+
+/// The folder on disk that the asset server reads, where that is known.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct AssetFolder(Option<Arc<Path>>);
+
+/// Why a path is not given to the asset server.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{} cannot be loaded: {cause}", printable(&.path.to_string()))]
+pub struct PathError {
+    path: AssetPath,
+    pub(super) cause: &'static str,
+}
+
+impl AssetFolder {
+    /// The folder that the app's `AssetPlugin` was given.
+    pub fn of(app: &App) -> Self {
+        Self(app.get_added_plugins().first().and_then(|plugin| folder_of(plugin)).map(Arc::from))
+    }
+
+    /// The folder, as an absolute path.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.as_deref()
+    }
+
+    /// What `server` calls `path`, in the project of `origin`.
+    ///
+    /// Refuses what is no ordinary file, since reading a device or a pipe may never end. A missing file passes.
+    pub fn locate(
+        &self,
+        server: &AssetServer,
+        path: &AssetPath,
+        origin: &Origin,
+    ) -> Result<ServerPath<'static>, PathError> {
+        let refuse = |cause| PathError { path: path.clone(), cause };
+        let labelled = |file: ServerPath<'static>| match path.label() {
+            Some(label) => file.with_label(label.to_owned()),
+            None => file,
+        };
+        if matches!(path.anchor(), Anchor::BuiltIn | Anchor::Foreign) {
+            let written = path.with_label(None).to_string();
+            let parsed = ServerPath::try_parse(&written).or(Err(refuse("it is no valid asset path")))?;
+            return Ok(labelled(parsed.into_owned()));
+        }
+        let plain = Path::new(path.path());
+        let on_disk = origin.to_disk(path).or_else(|| Some(self.path()?.join(plain)));
+        let served =
+            self.path().zip(on_disk.as_deref()).map(|(folder, file)| file.strip_prefix(folder).unwrap_or(file));
+        let located = labelled(ServerPath::from_path_buf(served.unwrap_or(plain).to_owned()));
+        // The endless files of `/proc` pass for ordinary ones, but claim to be empty.
+        let is_odd = |file: Metadata| !file.is_file() || (file.len() == 0 && located.is_unapproved());
+        if server.get_path_id(&located).is_none() && on_disk.is_some_and(|file| file.metadata().is_ok_and(is_odd)) {
+            return Err(refuse("it is a folder, a device, a pipe or an empty file"));
+        }
+        Ok(located)
+    }
+}
+
+/// The reverse of [`AssetFolder::locate`].
+pub(crate) fn scene_path(path: &ServerPath, origin: &Origin) -> AssetPath {
+    let is_rooted = path.source().as_str().is_none() && !path.path().is_absolute();
+    origin.resolve(&format!("{}{path}", if is_rooted { "asset://" } else { "" }))
+}
+
+#[cfg(not(any(target_arch = "wasm32", target_os = "android")))]
+fn folder_of(plugin: &bevy_asset::AssetPlugin) -> Option<PathBuf> {
+    let folder = bevy_asset::io::file::FileAssetReader::get_base_path().join(&plugin.file_path);
+    Origin::unsaved(Some(&folder)).asset_root().map(Path::to_owned)
+}
+
+#[cfg(any(target_arch = "wasm32", target_os = "android"))]
+fn folder_of(_: &bevy_asset::AssetPlugin) -> Option<PathBuf> {
+    None
+}

@@ -1,0 +1,118 @@
+//! Writing files from a running game: captured scenes, and the schema of its types.
+
+use std::path::Path;
+
+use bevy_asset::Assets;
+use bevy_ecs::prelude::*;
+use maquette_document::{
+    Conversion, ConvertError, EditError, Resolved,
+    file::{self, Expect, FileError, Stamp},
+};
+
+use super::{SceneAsset, live::LiveScenes};
+use crate::{Capture, CaptureError, CaptureNote, SceneId, SceneWorld};
+
+/// Why a scene was not saved. The file and the world are as they were.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// There is no file to save over.
+    #[error("the scene was not loaded from a file on disk by a `SceneRoot`: use `save_scene_as`")]
+    NoFile,
+    /// The world cannot be captured.
+    #[error(transparent)]
+    Capture(#[from] CaptureError),
+    /// The scene cannot take what was captured.
+    #[error(transparent)]
+    Edit(#[from] EditError),
+    /// The scene cannot be written at that place.
+    #[error(transparent)]
+    Convert(#[from] ConvertError),
+    /// The file cannot be written.
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// Saves files from a world. Each call blocks until its file is safely on disk, and writes all or nothing.
+pub trait SaveWorld {
+    /// Captures a scene, and saves it over the file that it came from, unless that has changed since it was read.
+    fn save_scene(&mut self, scene: SceneId) -> Result<Vec<CaptureNote>, SaveError>;
+
+    /// Captures a scene into another file, as for a saved game. The scene goes on following its own file.
+    ///
+    /// A relative `path` starts at the asset folder. `expect` says whether a file that is there may be replaced.
+    fn save_scene_as(
+        &mut self,
+        scene: SceneId,
+        path: impl AsRef<Path>,
+        expect: Expect,
+    ) -> Result<Vec<CaptureNote>, SaveError>;
+
+    /// The text of `maquette.schema.json` for the types that are registered now.
+    fn schema(&mut self) -> String;
+
+    /// Writes [the schema](Self::schema), by which the editor and the command line know the game's types. A file
+    /// that is current is not touched.
+    fn export_schema(&mut self, path: impl AsRef<Path>) -> Result<(), FileError>;
+}
+
+/// The scene as it would be after its capture, which is not committed: the save may yet fail.
+fn captured(world: &mut World, scene: SceneId) -> Result<(Resolved, Capture), SaveError> {
+    let capture = world.capture(scene)?;
+    let mut resolved = world.scene(scene).ok_or(SaveError::NoFile)?.resolved().clone();
+    resolved.apply(capture.edit.clone())?;
+    Ok((resolved, capture))
+}
+
+impl SaveWorld for World {
+    fn save_scene(&mut self, scene: SceneId) -> Result<Vec<CaptureNote>, SaveError> {
+        let live = self.get_resource::<LiveScenes>().and_then(|live| live.0.get(&scene));
+        let source = live.and_then(|live| Some((live.source.as_ref()?.stamp?, live.files.first()?.0.id())));
+        let (stamp, asset) = source.ok_or(SaveError::NoFile)?;
+        let (resolved, capture) = captured(self, scene)?;
+        let origin = resolved.origin();
+        let path = origin.file().and_then(|file| origin.to_disk(file)).ok_or(SaveError::NoFile)?;
+        let stamp = file::save(resolved.document(), &path, stamp)?;
+
+        let report = capture.report.clone();
+        self.commit_capture(scene, capture)?;
+        // From here on the saved text is what the scene came from, whether or not a watcher sees the file change.
+        let saved = SceneAsset { document: resolved.document().clone(), stamp: Some(stamp) };
+        if let Some(live) = self.resource_mut::<LiveScenes>().0.get_mut(&scene) {
+            live.source = Some(saved.clone());
+            live.joined.clear();
+        }
+        if let Some(mut asset) = self.resource_mut::<Assets<SceneAsset>>().get_mut(asset) {
+            *asset = saved;
+        }
+        Ok(report)
+    }
+
+    fn save_scene_as(
+        &mut self,
+        scene: SceneId,
+        path: impl AsRef<Path>,
+        expect: Expect,
+    ) -> Result<Vec<CaptureNote>, SaveError> {
+        let (resolved, capture) = captured(self, scene)?;
+        let origin = resolved.origin();
+        let path = origin.asset_root().unwrap_or(Path::new("")).join(path);
+        let converted = resolved.convert(&origin.moved_to(origin.path_of(&path)), Conversion::default())?;
+        file::save(&converted.document, &path, expect)?;
+        converted.notes.iter().for_each(|note| tracing::warn!("{}", maquette_document::printable(&note.to_string())));
+        Ok(capture.report)
+    }
+
+    fn schema(&mut self) -> String {
+        self.scene_catalog().to_schema()
+    }
+
+    fn export_schema(&mut self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let (path, schema) = (path.as_ref(), self.schema());
+        let old = Stamp::on_disk(path)?;
+        if old != Some(Stamp::of(schema.as_bytes())) {
+            file::save_bytes(schema.as_bytes(), path, old)?;
+        }
+        Ok(())
+    }
+}
