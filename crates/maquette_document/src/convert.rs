@@ -12,7 +12,7 @@ use crate::{
     id::{Address, NodeId},
     json::{Json, JsonBuf, Kind},
     resolve::{NodeKey, Resolved},
-    text::{Document, Flags, Layout, Node, ReadError, Slot, sorted_members},
+    text::{Document, Flags, Layout, Node, ReadError, SceneWriter, Slot, sorted_members},
 };
 
 /// What [`Resolved::convert`] changes, besides the place. The default is a plain Save As.
@@ -89,6 +89,17 @@ impl Resolved {
             document = Document::from_string(relaid(&document, layout, root, &guid))?;
         }
         Ok(Converted { document, notes: relinking.notes })
+    }
+
+    /// A new variant of this scene, for a file at `to`. Its root has this scene's root id, as the two are one node.
+    pub fn new_variant(&self, name: &str, to: &Origin) -> Result<Document, ReadError> {
+        let mut writer = SceneWriter::new_scene(name, Layout::Tree);
+        let root = self.roots().next().filter(|_| self.roots().take(2).count() == 1).and_then(|root| root.written());
+        writer.node(0, root.map_or_else(|| self.fresh_id(), Node::id), None);
+        let base = self.origin().file().map(|file| self.origin().spell(file)).unwrap_or_default();
+        writer.member("prefab", JsonBuf::string(&self.origin().rebase(&base, to).unwrap_or(base)).as_json());
+        writer.member("name", JsonBuf::string(name).as_json());
+        Document::from_string(writer.finish())
     }
 
     fn check_convertible(&self, to: &Origin, layout: Layout, renumber: bool) -> Result<(), ConvertError> {

@@ -1,6 +1,7 @@
 //! A game's folder: its asset root, its types and its scenes.
 
 mod settings;
+mod vscode;
 mod walk;
 
 use std::{

@@ -1,0 +1,62 @@
+//! `maquette get`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use maquette_document::{FieldPath, Json, JsonBuf, Layout, NodeRef};
+
+use crate::{Status, arguments, output::Output, scene_file::SceneFile};
+
+/// Print a value as it is written
+///
+/// Inside a prefab instance, this is the value after overrides.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  maquette get keep.scene.json /Keep/Troll props/hp
+  maquette get keep.scene.json 41/9")]
+pub struct Args {
+    /// The scene
+    #[arg(value_parser = arguments::path())]
+    file: PathBuf,
+    /// An id, an address or a path of names
+    node: String,
+    /// The value's path; without it, the whole node except its children
+    field: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Result<Status> {
+        let file = SceneFile::open(&self.file)?;
+        let node = file.scene.select(&self.node)?;
+        let field = FieldPath::from(self.field.as_deref().unwrap_or_default());
+        out.lines(&if field.segments().is_empty() { whole(node) } else { dedented(value(node, &field)?.as_json()) });
+        Ok(Status::Done)
+    }
+}
+
+fn value(node: NodeRef, field: &FieldPath) -> Result<JsonBuf> {
+    let (scene, layout) = (node.scene(), node.scene().document().layout());
+    ensure!(layout == Layout::List || field.member() != "children", "`maquette tree` shows a node's children");
+    let id = || (*field == layout.id_key().into()).then(|| node.address().to_json());
+    node.value(field).or_else(id).ok_or_else(|| {
+        let default = scene.catalog().default_at(&node.to_node(), field);
+        let default = default.map(|default| format!(", so it loads as {default}"));
+        anyhow!("{} has no `{field}`{}", node.path(), default.unwrap_or_default())
+    })
+}
+
+/// The node's members, one a line.
+fn whole(node: NodeRef) -> String {
+    let text = node.written().cloned().unwrap_or_else(|| node.to_node().into_owned());
+    let is_entity = node.written().is_some() && node.scene().document().layout() == Layout::List;
+    let members = text.members().filter(|(key, _)| is_entity || !key.is("children"));
+    let lines: Vec<_> = members.map(|(key, value)| format!("{key}: {}", dedented(value))).collect();
+    format!("{{\n  {}\n}}", lines.join(",\n").replace('\n', "\n  "))
+}
+
+/// The value's text, without the indentation of its place in the file.
+fn dedented(value: Json) -> String {
+    let last = value.text().lines().last().unwrap_or_default();
+    let indent = &last[..last.len() - last.trim_ascii_start().len()];
+    value.text().lines().map(|line| line.strip_prefix(indent).unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}

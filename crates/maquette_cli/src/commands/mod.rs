@@ -1,0 +1,53 @@
+//! One module for each command: its `Args`, whose docs are its help, and its `run`.
+
+mod add;
+mod completions;
+mod convert;
+mod duplicate;
+mod fmt;
+mod get;
+mod init;
+mod mv;
+mod new;
+mod revert;
+mod rm;
+mod set;
+
+use anyhow::Result;
+
+use crate::{Status, output::Output};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Get(get::Args),
+    Set(set::Args),
+    Add(add::Args),
+    Duplicate(duplicate::Args),
+    Rm(rm::Args),
+    Mv(mv::Args),
+    New(new::Args),
+    Init(init::Args),
+    Convert(convert::Args),
+    Fmt(fmt::Args),
+    Revert(revert::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, out: &mut Output) -> Result<Status> {
+        match self {
+            Self::Get(args) => args.run(out),
+            Self::Set(args) => args.run(),
+            Self::Add(args) => args.run(out),
+            Self::Duplicate(args) => args.run(out),
+            Self::Rm(args) => args.run(),
+            Self::Mv(args) => args.run(),
+            Self::New(args) => args.run(),
+            Self::Init(args) => args.run(out),
+            Self::Convert(args) => args.run(),
+            Self::Fmt(args) => args.run(out),
+            Self::Revert(args) => args.run(),
+            Self::Completions(args) => args.run(out),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `maquette rm`.
+
+use std::{collections::HashSet, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use maquette_document::{Edit, FieldPath, Finding, NodeKey, Problem, Resolved, catalog::Seen};
+
+use crate::{Status, arguments, output, scene_file::SceneFile};
+
+/// Remove a node with all beneath it, or one of its fields
+///
+/// References to removed nodes stay in the file, and are reported. Inside a prefab instance, this writes an override.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  maquette rm keep.scene.json /Keep/Troll
+  maquette rm keep.scene.json 41 components/Health")]
+pub struct Args {
+    /// The scene
+    #[arg(value_parser = arguments::path())]
+    file: PathBuf,
+    /// An id, an address or a path of names
+    node: String,
+    /// The field, item or component to remove in place of the node
+    field: Option<String>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let mut file = SceneFile::open(&self.file)?;
+        let node = file.scene.select(&self.node)?;
+        if let Some(field) = self.field.as_deref().map(FieldPath::from) {
+            let (key, path) = (node.key(), node.path());
+            let applied = file.apply(Edit::unset(key, field.clone()))?;
+            ensure!(!applied.undo.is_empty(), "{path} has no `{field}` to remove");
+            file.save()?;
+            return Ok(Status::Done);
+        }
+        let (key, removed) = (node.key(), node.subtree().map(|(node, _)| node.key()).collect());
+        let dangling = references_to(&file.scene, &removed);
+        file.apply(Edit::remove(key))?;
+        file.save()?;
+        let is_dangling = |finding: &Finding| matches!(finding.problem, Problem::DanglingReference { .. });
+        let findings = dangling.into_iter().filter_map(|key| file.scene.node(key)).flat_map(|node| node.findings());
+        output::diagnostics(&file.scene.locate(findings.filter(is_dangling).collect()));
+        Ok(Status::Done)
+    }
+}
+
+/// The nodes whose text refers to any of `targets`.
+fn references_to(scene: &Resolved, targets: &HashSet<NodeKey>) -> Vec<NodeKey> {
+    let mut found = Vec::new();
+    for (node, _) in scene.nodes() {
+        node.walk(|seen| {
+            let Seen::Node(link) = seen else { return };
+            found.extend(scene.find(&link.address).filter(|it| targets.contains(&it.key())).map(|_| node.key()));
+        });
+    }
+    found.dedup();
+    found
+}

@@ -1,0 +1,70 @@
+//! `maquette set`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use maquette_document::{Edit, FieldPath, Finding, JsonBuf, NodeKey, Problem, Resolved};
+
+use crate::{Status, arguments, output, scene_file::SceneFile};
+
+/// Change or create a value
+///
+/// Inside a prefab instance, this writes an override. A value that is known to be wrong for its field is refused.
+#[derive(clap::Args)]
+#[command(after_help = r#"Examples:
+  maquette set keep.scene.json /Keep/Troll props/hp 250
+  maquette set keep.scene.json /Keep/Troll name '"Old Troll"'
+  maquette set keep.scene.json 41 transform/position/0 -2.5
+  maquette set keep.scene.json 41/9 props/home '{"$node": 7}'"#)]
+pub struct Args {
+    /// The scene
+    #[arg(value_parser = arguments::path())]
+    file: PathBuf,
+    /// An id, an address or a path of names
+    node: String,
+    /// The value's path; `-` as the last part appends to an array
+    field: String,
+    /// The new value
+    #[arg(allow_hyphen_values = true)]
+    json: String,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let value = parse(&self.json)?;
+        let mut file = SceneFile::open(&self.file)?;
+        let (key, field) = (file.select(&self.node)?, FieldPath::from(&*self.field));
+
+        let before = findings(&file.scene, key);
+        file.apply(Edit::set(key, field.clone(), value))?;
+        let mut new = findings(&file.scene, key);
+        new.retain(|new| !before.iter().any(|old| (&old.problem, &old.field) == (&new.problem, &new.field)));
+
+        // A node's props may not suit its new type, which is no reason to keep the old one.
+        let is_refused = |finding: &&Finding| match finding.problem {
+            Problem::WrongValue { .. } => field.member() != "type" || finding.field.as_ref() == Some(&field),
+            _ => false,
+        };
+        if let Some(Finding { problem, field: place, .. }) = new.iter().find(is_refused) {
+            let place = place.as_ref().filter(|place| place.member() == field.member()).unwrap_or(&field);
+            bail!("`{place}` of {} {problem}", self.node);
+        }
+        file.save()?;
+        output::diagnostics(&file.scene.locate(new));
+        Ok(Status::Done)
+    }
+}
+
+fn parse(json: &str) -> Result<JsonBuf> {
+    json.parse().map_err(|error| match json.trim_start().starts_with(['{', '[', '"']) {
+        true => anyhow!("the value is not JSON: {error}"),
+        false => {
+            anyhow!("the value is not JSON; a string needs quotes that the shell keeps: '{}'", JsonBuf::string(json))
+        }
+    })
+}
+
+/// The faults in the text that holds the node: its own, or its instance's.
+fn findings(scene: &Resolved, key: NodeKey) -> Vec<Finding> {
+    scene.node(key).map(|node| node.instance().unwrap_or(node).findings()).unwrap_or_default()
+}

@@ -1,1 +1,0 @@
-//! The maquette command: inspect, edit, check, diff and merge Bevy scenes.
