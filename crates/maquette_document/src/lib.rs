@@ -29,6 +29,7 @@ pub mod file;
 mod id;
 pub mod json;
 pub mod limits;
+pub mod merge;
 mod order;
 mod pose;
 pub mod project;

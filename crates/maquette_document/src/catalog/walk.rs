@@ -52,6 +52,14 @@ pub enum Seen<'a> {
     },
 }
 
+impl<'a> Seen<'a> {
+    /// The replacement that gives a former name today's spelling.
+    pub(crate) fn renaming(self) -> Option<(Json<'a>, JsonBuf)> {
+        let Self::Former { written, now } = self else { return None };
+        Some((written, JsonBuf::string(&now)))
+    }
+}
+
 /// A reference to a node, where it is written.
 #[derive(Clone, Debug)]
 pub struct NodeLink<'a> {

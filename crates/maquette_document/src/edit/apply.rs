@@ -113,6 +113,7 @@ impl Editing<'_> {
             Edit::Revert { node, field } => self.revert(&node, field.as_ref())?,
             Edit::SetFileMember { key, value } => self.set_file_member(&key, value.as_ref().map(JsonBuf::as_json))?,
             Edit::Replace(document) => self.replace(document)?,
+            Edit::Resolve { at, choice } => self.resolve(at.as_deref(), choice)?,
             Edit::Batch(edits) => edits.into_iter().try_for_each(|edit| self.apply(edit))?,
         }
         self.scene.settle();
@@ -152,15 +153,20 @@ impl Editing<'_> {
         {
             return Err(EditError::Structure(field));
         }
+        self.set_in_file(&field, value)
+    }
+
+    /// Writes a field of the file's own text, or takes it out.
+    pub fn set_in_file(&mut self, field: &FieldPath, value: Option<Json>) -> Result<(), EditError> {
         if self.layout() == Layout::Bare {
-            return self.set_own(self.document().header(), &field, value);
+            return self.set_own(self.document().header(), field, value);
         }
         let file = self.document().spliced_file(|splicer, object| {
             let Some(value) = value else {
-                unset_field(splicer, object, &field);
+                unset_field(splicer, object, field);
                 return Ok(());
             };
-            set_field(splicer, object, &field, value)
+            set_field(splicer, object, field, value)
         })?;
         self.set_text(Slot::FILE, file);
         Ok(())

@@ -10,6 +10,7 @@ mod structure;
 
 use std::sync::Arc;
 
+pub(crate) use apply::Editing;
 pub use apply::{Applied, Undo};
 pub use clip::{Clip, ClipError};
 pub use history::History;
@@ -19,6 +20,7 @@ use crate::{
     id::{Address, NodeId},
     json::JsonBuf,
     limits::Limit,
+    merge::Choice,
     pose::{Pose, PoseLoss},
     resolve::{NodeKey, NodeRef, PrefabError},
     text::{Document, FieldError},
@@ -126,6 +128,10 @@ pub enum Edit {
     SetFileMember { key: String, value: Option<JsonBuf> },
     /// Takes on other text whole, as after a merge. Nodes are paired by id.
     Replace(Arc<Document>),
+    /// Settles the [conflict](Document::conflicts) that is `at` a place, or else those inside it; with no `at`, all.
+    /// Conflicts that cannot be settled apart from it go the same way: moves that would otherwise make a loop or be
+    /// deleted, and a moved node's transform.
+    Resolve { at: Option<String>, choice: Choice },
     /// Several edits in order, all or none.
     Batch(Vec<Edit>),
 }
@@ -237,6 +243,9 @@ pub enum EditError {
     /// The edit needs an instance, or a node inside one.
     #[error("{0} is not part of a prefab instance")]
     NotAnInstance(String),
+    /// The scene has no such conflict to settle.
+    #[error("there is no conflict at `{0}`")]
+    NoSuchConflict(String),
     /// A new node must be an object.
     #[error("a node must be a JSON object")]
     NotAnObject,
