@@ -44,7 +44,13 @@ pub fn primary_button(ui: &mut Ui, label: &str) -> Response {
 
 /// A row of a menu or picker, as wide as the list and named by its text alone.
 pub fn list_item(ui: &mut Ui, badge: Badge, label: &str, selected: bool) -> Response {
-    let row = Button::selectable(selected, (badge.text(), label, egui::Atom::grow()));
+    detailed_item(ui, badge, label, "", selected)
+}
+
+/// A [`list_item`] with a few faint words at its end.
+pub fn detailed_item(ui: &mut Ui, badge: Badge, label: &str, detail: &str, selected: bool) -> Response {
+    let detail = RichText::new(detail).color(if selected { THEME.text_weak } else { THEME.text_faint });
+    let row = Button::selectable(selected, (badge.text(), label, egui::Atom::grow(), detail));
     named(ui.add(row.truncate().min_size(vec2(ui.available_width(), THEME.row_height))), label)
 }
 
@@ -96,6 +102,13 @@ pub fn row_ui(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
     let mut child = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
     child.spacing_mut().item_spacing.x = THEME.gap;
     child
+}
+
+/// Splits the cell of a [`property_row`] into room for its control, and room for one [`icon_button`] at its end.
+pub fn split_end(ui: &mut Ui) -> (Ui, Ui) {
+    let (cell, layout) = (ui.max_rect(), *ui.layout());
+    let (control, end) = cell.split_left_right_at_x(cell.right() - THEME.row_height);
+    (row_ui(ui, control.with_max_x(control.right() - 2.0), layout), row_ui(ui, end, layout))
 }
 
 /// A bar across the panel that folds the section under it. Returns whether the section is open, and the bar.
