@@ -196,7 +196,7 @@ impl Numbering {
 }
 
 /// A token in the buffer of a slot, and what replaces it.
-type Splice = ((Slot, Range<usize>), JsonBuf);
+pub(crate) type Splice = ((Slot, Range<usize>), JsonBuf);
 
 /// Collects the tokens that must change: paths, ids and references.
 struct Relinking<'a> {
@@ -272,7 +272,7 @@ impl Relinking<'_> {
 }
 
 /// The text of `document` with some tokens replaced.
-fn spliced(document: &Document, splices: Vec<Splice>) -> String {
+pub(crate) fn spliced(document: &Document, splices: Vec<Splice>) -> String {
     let text = document.to_text();
     let (places, values): (Vec<_>, Vec<_>) = splices.into_iter().unzip();
     let tokens = document.offsets(&places).into_iter().map(|range| Json::trusted(&text[range]));

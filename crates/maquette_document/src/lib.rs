@@ -33,6 +33,7 @@ pub mod merge;
 mod order;
 mod pose;
 pub mod project;
+pub mod refactor;
 mod resolve;
 mod source;
 mod text;

@@ -100,7 +100,8 @@ impl Editing<'_> {
                 (Subject::Field { id, .. }, None) if self.document().slot_of(*id).is_none() => {}
                 (Subject::Field { id, inner, field }, _) => {
                     let slot = self.slot_for(*id)?;
-                    for (field, value) in places(&names.view(self.document(), slot), inner, field, value) {
+                    let view = names.view(self.document(), slot);
+                    for (field, value) in places(&view, inner, &names.modern_path(&view.node, inner, field), value) {
                         self.set_data(slot, &field, value)?;
                     }
                 }

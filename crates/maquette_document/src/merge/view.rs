@@ -45,6 +45,13 @@ impl<'a> Names<'a> {
         View { document, slot, node: modern.unwrap_or_else(|_| written.clone()) }
     }
 
+    /// `field` of `node`, or of the node at `inner` of that instance, with today's names.
+    pub fn modern_path(&self, node: &Node, inner: &Address, field: &FieldPath) -> FieldPath {
+        let flat = self.flat(node);
+        let inherited = flat.as_ref().and_then(|flat| flat.nodes.get(flat.find(inner.ids())? as usize));
+        self.catalog.canonical_path(inherited.map_or(node, |inherited| &inherited.node), field)
+    }
+
     /// Whether two nodes mean the same, wherever they are in their hierarchies.
     pub fn same(&self, (a, a_slot): (&Document, Slot), (b, b_slot): (&Document, Slot)) -> bool {
         if same_text(a.node(a_slot), b.node(b_slot)) {
