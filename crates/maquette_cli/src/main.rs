@@ -2,7 +2,9 @@
 
 mod arguments;
 mod commands;
+mod git;
 mod output;
+mod refactoring;
 mod scene_file;
 
 use std::process::ExitCode;

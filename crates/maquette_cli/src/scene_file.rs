@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 use maquette_document::{
-    Applied, Catalog, Edit, NodeKey, Project, Resolved,
+    Applied, Catalog, Edit, Library, NodeKey, Origin, Project, Resolved,
     file::{self, Stamp},
 };
 
@@ -21,6 +21,14 @@ pub fn built_in_catalog() -> Arc<Catalog> {
 /// The project that a file or folder lies in.
 pub fn project_of(path: &Path) -> Result<Project> {
     Ok(Project::discover(path, built_in_catalog())?)
+}
+
+/// The types and prefabs for versions of the scene at `path`. In the middle of a merge the project's own files may be
+/// unreadable, and that must not stop it.
+pub fn library_for(path: &Path) -> (Library, Origin) {
+    let project =
+        project_of(path).inspect_err(|error| output::warn(format_args!("former names are not known: {error}")));
+    project.map(|project| (project.library().clone(), project.origin(path))).unwrap_or_default()
 }
 
 pub struct SceneFile {

@@ -8,6 +8,7 @@ use maquette_document::{Project, project::SETTINGS_FILE};
 use crate::{
     Status,
     arguments::{self, shown},
+    git,
     output::{self, Output},
     scene_file::built_in_catalog,
 };
@@ -30,6 +31,15 @@ impl Args {
         let project = Project::create(&self.folder, built_in_catalog())?;
         if is_new {
             out.line(format_args!("wrote {}", shown(&project.root().join(SETTINGS_FILE)).display()));
+        }
+        if let Some(attributes) = git::set_attributes(project.root())? {
+            out.line(format_args!("wrote {}", shown(&attributes).display()));
+        }
+        match git::set_drivers(project.root()) {
+            Ok(()) => {
+                out.line("git now diffs and merges scenes with `maquette` from your PATH; run this in each clone")
+            }
+            Err(error) => output::warn(format_args!("git is not set up, so run this again in a repository: {error:#}")),
         }
         match project.set_up_vscode() {
             Ok(Some(settings)) => out.line(format_args!("wrote {}", shown(&settings).display())),

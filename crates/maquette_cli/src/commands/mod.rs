@@ -3,12 +3,17 @@
 mod add;
 mod completions;
 mod convert;
+mod diff;
 mod duplicate;
 mod fmt;
 mod get;
 mod init;
+mod merge;
+mod migrate;
+mod move_asset;
 mod mv;
 mod new;
+mod resolve;
 mod revert;
 mod rm;
 mod set;
@@ -29,6 +34,11 @@ pub enum Command {
     Init(init::Args),
     Convert(convert::Args),
     Fmt(fmt::Args),
+    Diff(diff::Args),
+    Merge(merge::Args),
+    Resolve(resolve::Args),
+    Migrate(migrate::Args),
+    MoveAsset(move_asset::Args),
     Revert(revert::Args),
     Completions(completions::Args),
 }
@@ -46,6 +56,11 @@ impl Command {
             Self::Init(args) => args.run(out),
             Self::Convert(args) => args.run(),
             Self::Fmt(args) => args.run(out),
+            Self::Diff(args) => args.run(out),
+            Self::Merge(args) => args.run(),
+            Self::Resolve(args) => args.run(out),
+            Self::Migrate(args) => args.run(out),
+            Self::MoveAsset(args) => args.run(out),
             Self::Revert(args) => args.run(),
             Self::Completions(args) => args.run(out),
         }
