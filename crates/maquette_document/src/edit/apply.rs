@@ -125,10 +125,28 @@ impl Editing<'_> {
 
     fn finish(&mut self) -> Result<(), EditError> {
         if self.applied.undo.0.iter().any(|step| matches!(step, Step::Op(_))) {
+            self.keep_bare()?;
             self.write_ids()?;
             self.relink_strays()?;
         }
         self.scene.settle();
+        Ok(())
+    }
+
+    /// A bare node's members are all that tell a reader what the file is, so it must keep the right ones.
+    fn keep_bare(&mut self) -> Result<(), EditError> {
+        let document = self.document();
+        if document.layout() != Layout::Bare {
+            return Ok(());
+        }
+        let is_newer = |version: Json| version.as_f64().is_some_and(|found| found > Layout::Bare.version().into());
+        let clash = ["root", "entities"].into_iter().find(|key| document.member(key).is_some());
+        if let Some(key) = clash.or(document.member("version").is_some_and(is_newer).then_some("version")) {
+            return Err(EditError::Structure(key.into()));
+        }
+        if ["type", "prefab", "children"].iter().all(|key| document.member(key).is_none()) {
+            self.set_own(document.header(), &"type".into(), Some(JsonBuf::string("Node").as_json()))?;
+        }
         Ok(())
     }
 

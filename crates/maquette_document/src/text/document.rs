@@ -215,7 +215,7 @@ impl Document {
     }
 
     /// Visits the text in order: each half of each slot, and with `None`, the commas between siblings.
-    fn halves<'a, E>(&'a self, mut visit: impl FnMut(Option<(Slot, Range<usize>)>) -> Result<(), E>) -> Result<(), E> {
+    fn halves<E>(&self, mut visit: impl FnMut(Option<(Slot, Range<usize>)>) -> Result<(), E>) -> Result<(), E> {
         let mut slot = Slot::FILE;
         loop {
             let [head, _] = self.node(slot).halves();

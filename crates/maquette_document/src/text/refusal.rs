@@ -105,7 +105,7 @@ pub struct ReadError {
 
 impl ReadError {
     pub(crate) fn at(refusal: Refusal, text: &str, offset: usize) -> Self {
-        Self { refusal, line: SourceLine::find_all(text, &[offset..offset]).pop().map(Box::new) }
+        Self { refusal, line: SourceLine::find_all(text, std::slice::from_ref(&(offset..offset))).pop().map(Box::new) }
     }
 }
 

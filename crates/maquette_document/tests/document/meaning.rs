@@ -1,0 +1,52 @@
+//! What a scene means, as plain data that tests can compare.
+
+use std::collections::BTreeMap;
+
+use maquette_document::{
+    Address, FieldPath, Node, NodeKey, NodeRef, Resolved,
+    catalog::{Seen, Shape},
+};
+
+/// All that loading takes from a node's members.
+pub fn loaded(node: &Node) -> String {
+    let data = [node.props(), node.component_list()].map(|json| json.map(|json| json.to_inline()));
+    format!("{:?} {} {} {:?} {data:?} {:?}", node.name(), node.type_key(), node.enabled(), node.pose(), node.prefab())
+}
+
+/// One line for each node, and one for the main camera.
+pub fn outline(scene: &Resolved) -> Vec<String> {
+    let line = |(node, depth): (NodeRef, usize)| {
+        let whole = node.to_node();
+        assert_eq!((node.name(), node.enabled(), node.pose()), (whole.name(), whole.enabled(), whole.pose()));
+        format!("{}{} {}", "  ".repeat(depth), node.address(), loaded(&whole))
+    };
+    let lines: Vec<_> = scene.nodes().map(line).collect();
+    assert_eq!(lines.len(), scene.node_count());
+    lines.into_iter().chain([format!("main: {:?}", scene.main_camera())]).collect()
+}
+
+/// The references in a node's props and components that loading reads, and where each leads.
+pub fn references(node: NodeRef) -> BTreeMap<FieldPath, Option<NodeKey>> {
+    let (data, catalog) = (node.data(), node.scene().catalog());
+    let mut found = BTreeMap::new();
+    for value in data.props().into_iter().chain(data.components().map(|(_, data)| data)) {
+        catalog.walk(&Shape::Any, value, &mut |seen| {
+            let Seen::Node(link) = seen else { return };
+            let field = data.field_of(link.value).unwrap();
+            if let Some(address) = data.get(&field).and_then(Address::from_reference) {
+                found.insert(field, node.follow(&address));
+            }
+        });
+    }
+    found
+}
+
+/// Fails with the first line that differs, and `context`.
+#[track_caller]
+pub fn assert_same_lines(expected: &[String], found: &[String], context: impl FnOnce() -> String) {
+    let differs = (0..expected.len().max(found.len())).find(|&index| expected.get(index) != found.get(index));
+    if let Some(index) = differs {
+        let [expected, found] = [expected, found].map(|lines| lines.get(index).map_or("nothing", String::as_str));
+        assert!(expected == found, "line {index}\nexpected {expected}\nfound    {found}\n{}", context());
+    }
+}
