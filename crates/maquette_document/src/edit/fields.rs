@@ -65,6 +65,13 @@ fn change(
     Ok(Changed { node: changed, field: spelled, whole })
 }
 
+/// The address by which an override or `under` names `node`.
+pub(super) fn usable_address(node: NodeRef) -> Result<Address, EditError> {
+    let address = node.address_in_prefab();
+    let is_shared = node.unit.flat().is_some_and(|flat| flat.find(address.ids()) != Some(node.key().inner));
+    if is_shared { Err(EditError::SharedAddress(node.path())) } else { Ok(address) }
+}
+
 fn removal() -> JsonBuf {
     JsonBuf::write(|out| out.object().member("$removed").bool(true))
 }
@@ -94,7 +101,7 @@ impl Editing<'_> {
 
     fn write_override(&mut self, key: NodeKey, field: &FieldPath, value: Option<Json>) -> Result<(), EditError> {
         let node = self.node(key)?;
-        let catalog = node.scene().catalog().clone();
+        let (catalog, address) = (node.scene().catalog().clone(), usable_address(node)?);
         let before = match node.prefab_error() {
             Some(_) => overridden_placeholder(node)?,
             None => node.to_node().into_owned(),
@@ -127,7 +134,7 @@ impl Editing<'_> {
                 node.prefab_node().is_none_or(inherits).then(removal)
             }
         };
-        let name = name.unwrap_or_else(|| anchor.after(node.address_in_prefab().ids()));
+        let name = name.unwrap_or_else(|| anchor.after(address.ids()));
         let covered = existing.iter().filter(|(own, _)| own.starts_with(&wanted.prefix(len)));
         let covered = covered.filter(|(_, entry)| value.is_none() || !entry.key.is(&name));
         let covered: Vec<_> = covered.map(|(_, entry)| entry.key.to_buf()).collect();
@@ -156,7 +163,7 @@ impl Editing<'_> {
 
     /// Hides an inherited node.
     pub(super) fn remove_inherited(&mut self, key: NodeKey) -> Result<(), EditError> {
-        let name = self.node(key)?.address_in_prefab().to_string();
+        let name = usable_address(self.node(key)?)?.to_string();
         self.set_own(key.slot, &FieldPath::from_iter(["overrides", &name]), Some(removal().as_json()))
     }
 

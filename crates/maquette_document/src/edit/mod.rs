@@ -237,6 +237,9 @@ pub enum EditError {
     /// In a list, a child names its parent by id.
     #[error("{0} cannot have children until it has an id of its own")]
     UnusableId(String),
+    /// An override or `under` names its node by address.
+    #[error("{0} shares its id with another node of its prefab: give it one of its own there")]
+    SharedAddress(String),
     /// Only a camera can be the main camera.
     #[error("{0} is not a camera")]
     NotACamera(String),

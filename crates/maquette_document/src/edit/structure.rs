@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use super::{EditError, KeepPose, Note, Place, apply::Editing};
+use super::{EditError, KeepPose, Note, Place, apply::Editing, fields::usable_address};
 use crate::{
     id::{Address, NodeId},
     json::{Json, JsonBuf, Kind},
@@ -39,7 +39,7 @@ impl Editing<'_> {
             parent: parent.map_or(Slot::FILE, |parent| parent.key().slot),
             before: before.map(|node| node.key().slot),
         };
-        Ok(Site { position, under: parent.filter(NodeRef::is_inherited).map(|parent| parent.address_in_prefab()) })
+        Ok(Site { position, under: parent.filter(NodeRef::is_inherited).map(usable_address).transpose()? })
     }
 
     /// Adds a node whose `under` is the site's.

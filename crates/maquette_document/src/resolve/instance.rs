@@ -247,7 +247,10 @@ impl<'a> Unit<'a> {
         for (_, field) in members.into_iter().chain(parts).filter(|(own, _)| *own) {
             let field: FieldPath = field.into_iter().collect();
             let value = self.node.get(&field).map_or_else(JsonBuf::null, Json::to_buf);
-            if let Ok(merged) = node.with_field(&field, value.as_json(), Layout::List, &Style::HOUSE) {
+            let set = |node: &Node| node.with_field(&field, value.as_json(), Layout::List, &Style::HOUSE);
+            // A `transform` that is no object gives way.
+            let afresh = |_| set(&node.without_field(&field.prefix(1), Layout::List, &Style::HOUSE)?);
+            if let Ok(merged) = set(&node).or_else(afresh) {
                 node = Cow::Owned(merged);
             }
         }

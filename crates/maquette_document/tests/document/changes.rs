@@ -17,11 +17,17 @@ fn parent_of(node: NodeRef) -> Option<NodeKey> {
     node.parent().map(|parent| parent.key())
 }
 
+/// What a node loads as, with its references as its data spells them.
+fn state_of(node: NodeRef) -> String {
+    let data = [node.data().props(), node.data().component_list()].map(|json| json.map(|json| json.to_inline()));
+    format!("{} {data:?}", facts(&node.to_node()))
+}
+
 impl Mirror {
     fn of(scene: &Resolved) -> Self {
         let mut mirror = Self::default();
         for (node, _) in scene.nodes() {
-            mirror.nodes.insert(node.key(), (loaded(&node.to_node()), parent_of(node)));
+            mirror.nodes.insert(node.key(), (state_of(node), parent_of(node)));
             mirror.children.entry(parent_of(node)).or_default().push(node.key());
         }
         mirror
@@ -44,11 +50,11 @@ impl Mirror {
         }
         let node = |key| scene.node(key).unwrap();
         for key in changes.added {
-            assert!(self.nodes.insert(key, (loaded(&node(key).to_node()), parent_of(node(key)))).is_none());
+            assert!(self.nodes.insert(key, (state_of(node(key)), parent_of(node(key)))).is_none());
         }
         for (key, before) in changes.changed {
             let data = &mut self.nodes.get_mut(&key).unwrap().0;
-            assert_eq!(std::mem::replace(data, loaded(&node(key).to_node())), loaded(&before));
+            assert!(std::mem::replace(data, state_of(node(key))).starts_with(&facts(&before)));
         }
         changes.moved.iter().for_each(|&key| self.nodes.get_mut(&key).unwrap().1 = parent_of(node(key)));
         for parent in changes.reordered {

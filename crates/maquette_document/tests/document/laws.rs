@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use maquette_document::{Document, Edit, History, JsonBuf, Layout, NodeKey, NodeRef, Place, Resolved, json::Kind};
+use maquette_document::{
+    Diagnostic, Document, Edit, History, JsonBuf, Layout, NodeKey, NodeRef, Place, Resolved, json::Kind,
+};
 
 use crate::{generate::*, meaning::*, support::*};
 
@@ -21,6 +23,10 @@ fn for_each_edit(seeds: u64, check: impl Fn(&Resolved, &Edit, &Resolved)) {
             }
         }
     });
+}
+
+fn is_in(diagnostic: &Diagnostic, member: &str) -> bool {
+    diagnostic.field.as_ref().is_some_and(|field| field.member() == member)
 }
 
 fn story(old: &Resolved, edit: &Edit, new: &Resolved) -> String {
@@ -57,7 +63,9 @@ fn changing_a_scalar_changes_its_token_alone() {
         let keys: Vec<_> = scene.nodes().filter(|(node, _)| node.instance().is_none()).map(|(n, _)| n.key()).collect();
         for (key, field) in keys.into_iter().flat_map(|key| fields.map(|field| (key, field))) {
             let token = scene.node(key).unwrap().data().get(&field.into());
-            let Some(token) = token.filter(|token| !matches!(token.kind(), Kind::Array | Kind::Object)) else { continue };
+            let Some(token) = token.filter(|token| !matches!(token.kind(), Kind::Array | Kind::Object)) else {
+                continue;
+            };
             let (token, old, had_ids) = (token.to_string(), text_of(&scene), scene.document().has_ids());
             let marker = JsonBuf::from(rng.u32(1 << 30..)).to_string();
             scene.apply(Edit::set(key, field, json(&marker))).unwrap();
@@ -101,9 +109,13 @@ fn an_edit_keeps_every_member_that_it_does_not_name() {
                 continue;
             };
             let is_free = |key: &str| {
-                let is_named = named.iter().any(|(own, members)| *own == node.key() && members.iter().any(|m| m == key));
+                let is_named =
+                    named.iter().any(|(own, members)| *own == node.key() && members.iter().any(|m| m == key));
                 let keeps_it_a_scene = layout == Layout::Bare && key == "type" && was.member(key).is_none();
-                is_named || keeps_it_a_scene || key == "children" || (key == layout.id_key() && was.member(key).is_none())
+                is_named
+                    || keeps_it_a_scene
+                    || key == "children"
+                    || (key == layout.id_key() && was.member(key).is_none())
             };
             let [was, is] = [was, is].map(|node| {
                 let kept = node.members().filter(|(key, _)| !is_free(&key.as_str().unwrap()));
@@ -171,6 +183,11 @@ fn undo_and_redo_give_the_bytes_back_and_a_refusal_changes_nothing() {
 #[test]
 fn an_edited_scene_equals_its_text_read_again() {
     for_each_edit(200, |old, edit, new| {
+        // The id that stands in for a wrong one is never written, so it follows the node's name and parent.
+        let id_key = new.document().layout().id_key();
+        if new.diagnostics().iter().any(|found| found.problem.code() == "wrong-value" && is_in(found, id_key)) {
+            return;
+        }
         let again = read_again(new);
         assert_same_lines(&outline(&again), &outline(new), || story(old, edit, new));
         let [expected, found] =

@@ -4,9 +4,9 @@
 
 mod changes;
 mod edit_fields;
+mod edit_structure;
 mod generate;
 mod laws;
 mod meaning;
-mod edit_structure;
 mod scenarios;
 mod support;

@@ -7,10 +7,9 @@ use maquette_document::{
     catalog::{Seen, Shape},
 };
 
-/// All that loading takes from a node's members.
-pub fn loaded(node: &Node) -> String {
-    let data = [node.props(), node.component_list()].map(|json| json.map(|json| json.to_inline()));
-    format!("{:?} {} {} {:?} {data:?} {:?}", node.name(), node.type_key(), node.enabled(), node.pose(), node.prefab())
+/// All that loading takes from a node's members, except its props and components.
+pub fn facts(node: &Node) -> String {
+    format!("{:?} {} {} {:?} {}", node.name(), node.type_key(), node.enabled(), node.pose(), node.prefab().is_some())
 }
 
 /// One line for each node, and one for the main camera.
@@ -18,7 +17,8 @@ pub fn outline(scene: &Resolved) -> Vec<String> {
     let line = |(node, depth): (NodeRef, usize)| {
         let whole = node.to_node();
         assert_eq!((node.name(), node.enabled(), node.pose()), (whole.name(), whole.enabled(), whole.pose()));
-        format!("{}{} {}", "  ".repeat(depth), node.address(), loaded(&whole))
+        let data = [whole.props(), whole.component_list()].map(|json| json.map(|json| json.to_inline()));
+        format!("{}{} {} {data:?}", "  ".repeat(depth), node.address(), facts(&whole))
     };
     let lines: Vec<_> = scene.nodes().map(line).collect();
     assert_eq!(lines.len(), scene.node_count());

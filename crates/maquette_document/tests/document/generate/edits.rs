@@ -23,7 +23,8 @@ pub fn random_edit(rng: &mut Rng, scene: &Resolved) -> Edit {
         _ => Place::under(other),
     };
     let mut values = Values { rng, targets: &targets, damaged: false };
-    let (members, (field, value), unknown) = (Value::Object(values.node()), values.field_and_value(), values.unknown(2));
+    let (members, (field, value), unknown) =
+        (Value::Object(values.node()), values.field_and_value(), values.unknown(2));
     let [members, value, unknown]: [JsonBuf; 3] =
         [members, value, unknown].map(|value| Spelling::PLAIN.line(rng, &value).parse().unwrap());
     let target = if one_in(rng, 4) { Target::from(node.address()) } else { node.into() };
@@ -47,7 +48,9 @@ pub fn random_edit(rng: &mut Rng, scene: &Resolved) -> Edit {
         19 | 20 => Edit::Duplicate { nodes: [target, other.into()][..rng.usize(1..=2)].to_vec() },
         21 => Edit::Paste { place, clip: scene.copy([node.key()]) },
         22 => Edit::Revert { node: target, field: rng.bool().then(|| field.as_str().into()) },
-        23 => Edit::SetFileMember { key: pick(rng, &["editor", "layers"]).into(), value: rng.bool().then_some(unknown) },
+        23 => {
+            Edit::SetFileMember { key: pick(rng, &["editor", "layers"]).into(), value: rng.bool().then_some(unknown) }
+        }
         24 if rng.bool() => Edit::replace_with_spatial(target),
         24 => Edit::change_type(target, pick(rng, &TYPES)),
         _ => Edit::Batch((0..rng.usize(..4)).map(|_| random_edit(rng, scene)).collect()),
