@@ -67,6 +67,11 @@ impl AssetPath {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Whether this is the file at `other`, or lies in the folder at `other`.
+    pub fn is_within(&self, other: &AssetPath) -> bool {
+        self.anchor == other.anchor && inside(&self.path, &other.path).is_some()
+    }
+
     fn folder(&self) -> &str {
         self.path.rfind('/').and_then(|slash| self.path.get(..slash.max(1))).unwrap_or_default()
     }

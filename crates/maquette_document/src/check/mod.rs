@@ -1,7 +1,9 @@
 //! What is wrong with a scene, found and then put into words.
 
 mod diagnostic;
+mod disk;
 mod problem;
+mod project;
 mod scene;
 
 pub use diagnostic::{Diagnostic, Finding, printable};

@@ -1,6 +1,7 @@
 //! Each kind of fault, with its stable code and its severity.
 
 use crate::{
+    asset_path::AssetPath,
     id::{Address, NodeId},
     resolve::{Orphan, PrefabError},
     text::Refusal,
@@ -57,6 +58,16 @@ pub enum Problem {
     IgnoredMember { member: String },
     #[error("`{path}` is an absolute path, which will not be found on another machine")]
     AbsolutePath { path: String },
+    #[error("the file {path} does not exist")]
+    MissingFile { path: AssetPath, near: Option<String> },
+    #[error("the prefab {path} does not exist")]
+    MissingPrefab { path: AssetPath, near: Option<String> },
+    #[error("the file on disk has other letter case, so it is not found on every system")]
+    LetterCase { real: String },
+    #[error("a path with backslashes is not found on every system")]
+    Backslash { real: String },
+    #[error("{other} has this GUID too: give the copy its own with `maquette convert FILE FILE --new-guid`")]
+    CopiedGuid { other: AssetPath },
     #[error("a merge left a conflict at `{at}`: settle it with `maquette resolve`, or in the editor")]
     Conflict { at: String },
 }
@@ -78,7 +89,11 @@ impl Problem {
             Self::ParentLoop { .. } => "parent-loop",
             Self::Prefab(PrefabError::Loop(_)) => "prefab-loop",
             Self::Prefab(PrefabError::Limit(_)) => "limit",
-            Self::Prefab(_) => "missing-prefab",
+            Self::Prefab(_) | Self::MissingPrefab { .. } => "missing-prefab",
+            Self::MissingFile { .. } => "missing-file",
+            Self::LetterCase { .. } => "path-case",
+            Self::Backslash { .. } => "path-backslash",
+            Self::CopiedGuid { .. } => "copied-guid",
             Self::OrphanedOverride(_) | Self::OrphanedUnder { .. } => "orphaned-override",
             Self::IgnoredMember { .. } => "ignored-member",
             Self::AbsolutePath { .. } => "absolute-path",
@@ -95,6 +110,7 @@ impl Problem {
             | Self::OrphanedOverride(_)
             | Self::OrphanedUnder { .. }
             | Self::IgnoredMember { .. }
+            | Self::CopiedGuid { .. }
             | Self::AbsolutePath { .. } => Severity::Warning,
             _ => Severity::Error,
         }
@@ -106,6 +122,8 @@ impl Problem {
             Self::UnknownType { near, .. } | Self::UnknownComponent { near, .. } | Self::UnknownField { near, .. } => {
                 near.as_deref()
             }
+            Self::MissingFile { near, .. } | Self::MissingPrefab { near, .. } => near.as_deref(),
+            Self::LetterCase { real } | Self::Backslash { real } => Some(real),
             _ => None,
         }
     }

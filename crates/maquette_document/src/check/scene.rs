@@ -58,7 +58,7 @@ struct Checker<'a> {
     near_types: FxHashMap<(String, bool), Option<String>>,
 }
 
-fn wrong(expected: &str, value: Json) -> Problem {
+pub(super) fn wrong(expected: &str, value: Json) -> Problem {
     let inline = value.to_inline().to_string();
     let cut = inline.floor_char_boundary(60);
     Problem::WrongValue {

@@ -1,5 +1,8 @@
 //! A game's folder: its asset root, its types and its scenes.
 
+mod index;
+mod links;
+mod material;
 mod settings;
 mod vscode;
 mod walk;
@@ -10,6 +13,9 @@ use std::{
     sync::Arc,
 };
 
+pub use index::{Entry, Index};
+pub use links::{FileLink, LinkKind};
+pub use material::{MaterialText, material_name, material_path};
 use settings::Settings;
 pub use walk::{files_under, is_material_file, is_scene_file, scene_files, scene_name};
 
