@@ -42,7 +42,7 @@ pub use asset_path::{Anchor, AssetPath, BUILT_IN_SHAPES, Origin};
 pub use catalog::Catalog;
 pub use check::{Diagnostic, Finding, Problem, Severity, printable};
 pub use convert::{Conversion, ConvertError, Converted};
-pub use edit::{Applied, Clip, ClipError, Edit, EditError, History, KeepPose, Note, Place, Target, Undo};
+pub use edit::*;
 pub use field::FieldPath;
 pub use id::{Address, InvalidAddress, NodeId};
 pub use json::{Json, JsonBuf};

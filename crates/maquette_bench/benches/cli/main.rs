@@ -1,0 +1,3 @@
+//! Benchmarks: cli.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks: editor.
+
+fn main() {}

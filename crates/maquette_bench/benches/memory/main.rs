@@ -1,0 +1,3 @@
+//! Benchmarks: memory.
+
+fn main() {}

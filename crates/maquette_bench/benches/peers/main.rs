@@ -1,0 +1,3 @@
+//! Benchmarks: peers.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks: scale.
+
+fn main() {}

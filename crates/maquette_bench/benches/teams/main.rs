@@ -1,0 +1,3 @@
+//! Benchmarks: teams.
+
+fn main() {}
