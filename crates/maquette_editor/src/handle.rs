@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use maquette_document::{AssetPath, NodeKey};
-
-/// An open scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SceneId(pub u32);
+use maquette_runtime::SceneId;
 
 /// A node of an open scene. It lasts through edits and undo; after a reload the editor renews those that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
