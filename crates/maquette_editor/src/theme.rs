@@ -6,6 +6,7 @@ use egui::{
 };
 /// The Phosphor icons, each a one-letter string.
 pub use egui_phosphor::regular as icon;
+use maquette_document::NodeRef;
 
 /// Every colour and size of the editor, by role.
 #[derive(Clone, Copy, Debug)]
@@ -263,6 +264,15 @@ impl Badge {
             _ => (icon::PUZZLE_PIECE, THEME.game_type),
         };
         Self { icon, color }
+    }
+
+    /// The badge of a node: missing, an instance, or its type's.
+    pub fn of_node(node: NodeRef) -> Self {
+        match node.scene().catalog().node(&node.type_key()).filter(|_| node.missing_prefab().is_none()) {
+            None => Self::MISSING,
+            Some(_) if node.instance().is_some() && !node.is_inherited() => Self::PREFAB,
+            Some(entry) => Self::of_type(&entry.key),
+        }
     }
 
     /// The icon as text in its colour.

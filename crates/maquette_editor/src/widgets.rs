@@ -4,8 +4,23 @@ use egui::{
     Align, Align2, Button, Color32, FontId, Frame, Id, InnerResponse, Label, Layout, Margin, Rect, Response, RichText,
     Sense, TextEdit, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
 };
+use maquette_document::NodeRef;
 
 use crate::theme::{Badge, THEME, icon};
+
+/// What a node's type is called: its label, or `(Missing)` and the type or prefab that is.
+pub fn type_label(node: NodeRef) -> String {
+    match (node.missing_prefab(), node.scene().catalog().node(&node.type_key())) {
+        (Some(prefab), _) => format!("(Missing) {}", prefab.rsplit('/').next().unwrap_or_default()),
+        (None, Some(entry)) => entry.label.clone(),
+        (None, None) => format!("(Missing) {}", node.type_key()),
+    }
+}
+
+/// What a node is called: its name, or without one its [`type_label`].
+pub fn node_label(node: NodeRef) -> String {
+    node.name().filter(|name| !name.is_empty()).map_or_else(|| type_label(node), String::from)
+}
 
 /// Gives a widget the name that a screen reader says, in place of its text.
 pub fn named(response: Response, label: &str) -> Response {
