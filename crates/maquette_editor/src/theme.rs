@@ -252,6 +252,8 @@ impl Badge {
     pub const MISSING: Self = Self { icon: icon::SEAL_QUESTION, color: THEME.missing_type };
     /// An instance of a prefab, or a scene file.
     pub const PREFAB: Self = Self { icon: icon::PACKAGE, color: THEME.prefab };
+    /// A component.
+    pub const COMPONENT: Self = Self { icon: icon::PLUGS_CONNECTED, color: THEME.game_type };
 
     /// The badge of a node type that this build knows.
     pub fn of_type(key: &str) -> Self {

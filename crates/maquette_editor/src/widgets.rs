@@ -22,6 +22,11 @@ pub fn node_label(node: NodeRef) -> String {
     node.name().filter(|name| !name.is_empty()).map_or_else(|| type_label(node), String::from)
 }
 
+/// A doc comment with each paragraph on one line, to be wrapped where it is shown.
+pub fn reflowed(docs: &str) -> String {
+    docs.split("\n\n").map(|paragraph| paragraph.replace('\n', " ")).collect::<Vec<_>>().join("\n")
+}
+
 /// Gives a widget the name that a screen reader says, in place of its text.
 pub fn named(response: Response, label: &str) -> Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
