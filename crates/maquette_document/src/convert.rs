@@ -152,7 +152,7 @@ impl Resolved {
 }
 
 /// Whether the members that another layout replaces say nothing that the hierarchy does not.
-fn has_plain_structure(node: &Node, slot: Slot, layout: Layout) -> bool {
+pub(crate) fn has_plain_structure(node: &Node, slot: Slot, layout: Layout) -> bool {
     let is_once = |key| node.members().filter(|(own, _)| own.is(key)).count() < 2;
     if slot == Slot::FILE {
         return is_once(layout.nodes_key());

@@ -7,7 +7,7 @@ use crate::{
     id::Address,
     json::{Json, JsonBuf, Kind, Style},
     pose::Pose,
-    resolve::{NodeKey, NodeRef, Override, is_own_member},
+    resolve::{NodeKey, NodeRef, Override, Resolved, is_own_member},
     text::{Flags, Layout, Node, Slot},
 };
 
@@ -34,7 +34,9 @@ fn change(
     let spelled: FieldPath = steps.iter().map(|step| &step.written).collect();
     let (mut changed, mut whole) = (text.clone(), steps.len());
     // A path cannot enter a list, map or variant that the file leaves to the factory: that must be written first.
-    for (len, step) in (1..steps.len()).zip(&steps).filter(|(_, step)| step.value.is_none()) {
+    let data_len = catalog.entry_at(text, field).map(|(_, len)| len);
+    let is_factorys = |len, value: Option<Json>| value.is_none_or(|it| Some(len) == data_len && it.is_empty_object());
+    for (len, step) in (1..steps.len()).zip(&steps).filter(|(len, step)| is_factorys(*len, step.value)) {
         let prefix = spelled.prefix(len);
         let seed = match (spelled.member(), step.shape.map(|shape| catalog.bare(shape))) {
             ("transform", _) if len == 2 => {
@@ -74,6 +76,22 @@ pub(super) fn usable_address(node: NodeRef) -> Result<Address, EditError> {
 
 fn removal() -> JsonBuf {
     JsonBuf::write(|out| out.object().member("$removed").bool(true))
+}
+
+impl Resolved {
+    /// The instance that `target` lies in, and its address in the prefab. One given by address need not exist.
+    pub(super) fn instance_at(&self, target: &Target) -> Result<(NodeRef<'_>, Address), EditError> {
+        let (slot, address) = match (self.target(target), target) {
+            (Ok(node), _) => (node.key().slot, node.address_in_prefab()),
+            (Err(error), Target::Address(address)) => {
+                let (slot, inside) = self.split(address.ids()).ok_or(error)?;
+                (slot, inside.iter().copied().collect())
+            }
+            (Err(error), _) => return Err(error),
+        };
+        let root = self.node(NodeKey::own(slot)).ok_or(EditError::Gone)?;
+        Ok((root.instance().ok_or_else(|| EditError::NotAnInstance(root.path()))?, address))
+    }
 }
 
 impl Editing<'_> {
@@ -145,7 +163,7 @@ impl Editing<'_> {
     }
 
     /// Takes out the overrides with these keys, and `overrides` itself if none is left.
-    fn drop_overrides(&mut self, slot: Slot, keys: &[JsonBuf]) -> Result<(), EditError> {
+    pub(super) fn drop_overrides(&mut self, slot: Slot, keys: &[JsonBuf]) -> Result<(), EditError> {
         let is_doomed = |key: Json| keys.iter().any(|doomed| doomed.as_json() == key);
         let (document, node) = (self.document(), self.document().node(slot));
         if !keys.is_empty() && node.overrides().all(|entry| is_doomed(entry.key)) {
@@ -168,19 +186,8 @@ impl Editing<'_> {
     }
 
     pub(super) fn revert(&mut self, target: &Target, field: Option<&FieldPath>) -> Result<(), EditError> {
-        let (slot, address) = match (self.scene.target(target), target) {
-            (Ok(node), _) => (node.key().slot, node.address_in_prefab()),
-            (Err(error), Target::Address(address)) => {
-                let (slot, inside) = self.scene.split(address.ids()).ok_or(error)?;
-                (slot, inside.iter().copied().collect())
-            }
-            (Err(error), _) => return Err(error),
-        };
-        let (root, node) = (self.node(NodeKey::own(slot))?, self.scene.target(target).ok());
-        let own = self.document().node(slot);
-        if root.instance().is_none() {
-            return Err(EditError::NotAnInstance(root.path()));
-        }
+        let (root, address) = self.scene.instance_at(target)?;
+        let (slot, own, node) = (root.key().slot, root.unit.node, self.scene.target(target).ok());
         let is_for = |entry: &Override| {
             node.map_or(entry.address == address, |node| node.overrides().any(|own| own.key == entry.key))
         };

@@ -6,6 +6,7 @@ mod fields;
 mod history;
 mod paste;
 mod placing;
+mod prefab;
 mod structure;
 
 use std::sync::Arc;
@@ -14,8 +15,10 @@ pub(crate) use apply::Editing;
 pub use apply::{Applied, Undo};
 pub use clip::{Clip, ClipError};
 pub use history::History;
+pub use prefab::{Follower, PrefabChange, PrefabChangeError, PrefabFile};
 
 use crate::{
+    asset_path::AssetPath,
     field::FieldPath,
     id::{Address, NodeId},
     json::JsonBuf,
@@ -23,7 +26,7 @@ use crate::{
     merge::Choice,
     pose::{Pose, PoseLoss},
     resolve::{NodeKey, NodeRef, PrefabError},
-    text::{Document, FieldError},
+    text::{Document, FieldError, ReadError},
 };
 
 /// The node that an edit is for. Make one from a [`NodeKey`], [`NodeRef`], [`NodeId`] or [`Address`].
@@ -246,6 +249,40 @@ pub enum EditError {
     /// The edit needs an instance, or a node inside one.
     #[error("{0} is not part of a prefab instance")]
     NotAnInstance(String),
+    /// Only an instance that the file itself holds can be unpacked.
+    #[error("{0} is not an instance of this file: name the node that has the `prefab`")]
+    NotUnpackable(String),
+    /// Unpacking has no place for an orphaned override, or for a member that an instance ignores.
+    #[error("{node} has `{what}`, which has no effect and would be lost: revert or remove it first")]
+    WouldBeLost {
+        /// The instance.
+        node: String,
+        /// The key of the override or member.
+        what: String,
+    },
+    /// The node cannot be moved between files as it is.
+    #[error("{0} has a damaged id, place or member, which would be lost: see `maquette check`")]
+    Damaged(String),
+    /// Records of conflicts name nodes by addresses that would change.
+    #[error("the scene has merge conflicts: settle them first")]
+    Conflicts,
+    /// A new prefab needs a file of its own.
+    #[error("{0} is this scene or one of its prefabs: give the new prefab another file")]
+    PathInUse(AssetPath),
+    /// There is no override with an effect there.
+    #[error("{0} has no such override to apply")]
+    NothingToApply(String),
+    /// A prefab cannot refer to a node of the scene that holds it.
+    #[error("{node}: `{field}` refers to a node outside the instance, which the prefab cannot name")]
+    LeavesPrefab {
+        /// The node that has the override.
+        node: String,
+        /// Its field.
+        field: FieldPath,
+    },
+    /// The instance's root stands for no node of the prefab's file.
+    #[error("the prefab of {0} is a list without a single root, so it has no place for this value")]
+    NoRoot(String),
     /// The scene has no such conflict to settle.
     #[error("there is no conflict at `{0}`")]
     NoSuchConflict(String),
@@ -261,6 +298,12 @@ pub enum EditError {
     /// The scene would pass a limit.
     #[error(transparent)]
     Limit(#[from] Limit),
+}
+
+impl From<ReadError> for EditError {
+    fn from(error: ReadError) -> Self {
+        Self::Field(error.refusal.into())
+    }
 }
 
 /// Something that an edit could not keep, or could not be sure of. Each names its node by path.
@@ -282,6 +325,9 @@ pub enum Note {
         "{node}: `{field}` referred to node {old}, which the scene lacks; it now refers to {new}, which it lacks too"
     )]
     DanglingRenumbered { node: String, field: FieldPath, old: NodeId, new: NodeId },
+    /// An override could not be applied to the prefab.
+    #[error("{node}: `{field}` refers to a node outside the instance, so it stays an override")]
+    OverrideKept { node: String, field: FieldPath },
     /// A string in unknown data names a file that it no longer leads to.
     #[error("{node}: `{field}` may be a path; if so, it must now read \"{now}\"")]
     MaybePath { node: String, field: FieldPath, now: String },
