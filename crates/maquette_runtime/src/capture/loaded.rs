@@ -6,20 +6,15 @@ use bevy_ecs::{
     entity::{EntityHashMap, EntityHashSet},
     prelude::*,
 };
-use bevy_transform::prelude::*;
-use maquette_document::{Edit, FieldPath, Json, JsonBuf, KeepPose, Layout, NodeId, NodeMap, NodeRef, Place, Target};
+use maquette_document::{Address, Edit, Layout, NodeId, NodeRef, Resolved, Target};
 use rustc_hash::FxHashSet;
 
 use super::{
     Capture, CaptureError, CaptureNote,
-    patch::{Sides, changes},
-    survey::{Found, describe, is_enabled, survey},
-    writer::{NodeWriter, pose_of},
+    survey::{Found, describe, survey},
+    writer::NodeWriter,
 };
-use crate::{
-    LoadedScene, MainCamera, NodeSerializeContext, NotSaved, Placeholder, SceneId, codec::Loader, registry::Kind,
-    world::transform_of,
-};
+use crate::{CameraNode, LoadedScene, MainCamera, NodeSerializeContext, NotSaved, Placeholder, SceneId, codec::Loader};
 
 /// `members` are all entities that have the scene's id.
 pub(crate) fn loaded(world: &World, scene: &LoadedScene, members: Vec<Entity>) -> Result<Capture, CaptureError> {
@@ -50,10 +45,13 @@ pub(crate) fn loaded(world: &World, scene: &LoadedScene, members: Vec<Entity>) -
     let made_in_code = nodes.iter().map(|found| found.entity.id()).filter(|&entity| table.key(entity).is_none());
     let new_ids: EntityHashMap<NodeId> = made_in_code.map(|entity| (entity, fresh_id())).collect();
 
-    // What loading gives is written with the references that the file has, whether or not their targets still live.
     let minds_life = Cell::new(true);
     let address_of = |entity: Entity| match scene.node_of(entity) {
-        Some(node) => (!minds_life.get() || is_alive(node)).then(|| node.address()),
+        Some(node) => {
+            // Where ids clash, a node's address leads nowhere, or to another node.
+            let is_own = |address: &Address| resolved.find(address).is_some_and(|found| found.key() == node.key());
+            (!minds_life.get() || is_alive(node)).then(|| node.address()).filter(is_own)
+        }
         None => new_ids.get(&entity).map(|&id| id.into()),
     };
     let loader = Loader::of(world);
@@ -66,6 +64,7 @@ pub(crate) fn loaded(world: &World, scene: &LoadedScene, members: Vec<Entity>) -
         minds_life: &minds_life,
         new_ids: &new_ids,
         edits: Vec::new(),
+        draft: None,
         pinned: EntityHashSet::default(),
     };
 
@@ -87,13 +86,8 @@ pub(crate) fn loaded(world: &World, scene: &LoadedScene, members: Vec<Entity>) -
     for Found { entity, .. } in &nodes {
         scene.node_of(entity.id()).map_or(Ok(()), |node| comparison.compare(node, *entity))?;
     }
-    let is_marked_camera =
-        |entity: &EntityRef| entity.contains::<MainCamera>() && entity.contains::<crate::CameraNode>();
-    let mut marked = nodes.iter().map(|found| found.entity).filter(is_marked_camera).map(|entity| entity.id());
-    if let Some(main) = marked.rfind(|&entity| Some(entity) != scene.main_camera()) {
-        comparison.edits.extend(comparison.target(main).map(|node| Edit::SetMain { node }));
-    }
     comparison.remove_despawned(&nodes, is_alive);
+    comparison.keep_main_camera(&nodes);
     let newcomers = new_ids.iter().map(|(&entity, &id)| (id, entity)).collect();
     Ok(Capture { edit: Edit::Batch(comparison.edits), report: comparison.writer.finish(), newcomers })
 }
@@ -140,180 +134,53 @@ fn find_all<'w>(
     Ok((found, tops.into_iter().collect()))
 }
 
-struct Comparison<'a> {
-    scene: &'a LoadedScene,
-    writer: NodeWriter<'a>,
-    minds_life: &'a Cell<bool>,
-    new_ids: &'a EntityHashMap<NodeId>,
-    edits: Vec<Edit>,
+/// A capture under way. Its hierarchy is in [`super::arrange`], and its values in [`super::compare`].
+pub(super) struct Comparison<'a> {
+    pub scene: &'a LoadedScene,
+    pub writer: NodeWriter<'a>,
+    /// Whether a reference to a despawned entity is written as `null`.
+    pub minds_life: &'a Cell<bool>,
+    pub new_ids: &'a EntityHashMap<NodeId>,
     /// Nodes whose parent in the world is not one that the file can give them.
-    pinned: EntityHashSet,
+    pub pinned: EntityHashSet,
+    edits: Vec<Edit>,
+    /// The scene after those edits.
+    draft: Option<Resolved>,
 }
 
-impl<'a> Comparison<'a> {
-    fn target(&self, entity: Entity) -> Option<Target> {
+impl Comparison<'_> {
+    pub fn target(&self, entity: Entity) -> Option<Target> {
         self.scene.table.key(entity).map(Target::from).or_else(|| self.new_ids.get(&entity).map(|&id| id.into()))
     }
 
-    fn pin(&mut self, entity: Entity) {
-        self.pinned.insert(entity);
-        self.writer.note(CaptureNote::PlaceKept { node: describe(self.writer.world, entity) });
+    /// Adds an edit, and tells whether the scene takes it. One that it refuses is reported, and costs no other.
+    pub fn edit(&mut self, entity: Entity, edit: Edit) -> bool {
+        let draft = self.draft.get_or_insert_with(|| self.scene.resolved.clone());
+        match draft.apply(edit.clone()) {
+            Ok(applied) => self.edits.extend((!applied.undo.is_empty()).then_some(edit)),
+            Err(error) => {
+                let (node, cause) = (describe(self.writer.world, entity), error.to_string());
+                self.writer.note(CaptureNote::ChangeRefused { node, cause });
+                return false;
+            }
+        }
+        true
     }
 
-    /// Adds and moves nodes so that `parent` has these children in this order. The longest run that is in order stays.
-    fn arrange(&mut self, parent: Option<Entity>, children: &[EntityRef]) -> Result<(), CaptureError> {
-        let scene = self.scene;
-        let written = match parent {
-            Some(parent) => scene.node_of(parent).map(|parent| parent.children()),
-            None => Some(scene.resolved.roots()),
+    /// Flags the camera that the world looks through, if the scene would now choose another.
+    fn keep_main_camera(&mut self, nodes: &[&Found]) {
+        let is_marked = |entity: &EntityRef| entity.contains::<MainCamera>() && entity.contains::<CameraNode>();
+        let marked = nodes.iter().map(|found| found.entity).filter(is_marked).map(|entity| entity.id());
+        let Some(main) = marked.max_by_key(|&entity| Some(entity) != self.scene.main_camera()) else { return };
+        let Some(node) = self.target(main) else { return };
+        let is_chosen = match &self.draft {
+            Some(draft) => {
+                draft.main_camera().map(|node| node.key()) == draft.target(&node).ok().map(|node| node.key())
+            }
+            None => Some(main) == self.scene.main_camera(),
         };
-        let written: Vec<_> =
-            written.into_iter().flatten().filter_map(|child| scene.table.entity(child.key())).collect();
-        if written.iter().copied().eq(children.iter().map(EntityRef::id)) {
-            return Ok(());
+        if !is_chosen {
+            self.edit(main, Edit::SetMain { node });
         }
-        let ranks: EntityHashMap<usize> = written.into_iter().zip(0..).collect();
-        let is_inherited = |child: &EntityRef| scene.node_of(child.id()).is_some_and(|node| node.is_inherited());
-        children
-            .iter()
-            .filter(|child| is_inherited(child) && !ranks.contains_key(&child.id()))
-            .for_each(|child| self.pin(child.id()));
-        let children: Vec<_> = children.iter().filter(|child| !is_inherited(child)).collect();
-        let stays = maquette_document::longest_run(
-            &children.iter().map(|child| ranks.get(&child.id()).copied()).collect::<Vec<_>>(),
-        );
-        let mut place = Place { parent: parent.and_then(|parent| self.target(parent)), before: None };
-        for (&child, stays) in children.into_iter().zip(stays).rev() {
-            if let Some(&id) = self.new_ids.get(&child.id()) {
-                let mut members = Vec::new();
-                self.writer.new_node(child, |key, value| members.push((key.to_owned(), value.clone())))?;
-                let node = JsonBuf::object(members.iter().map(|(key, value)| (key.as_str(), value.as_json())));
-                self.edits.push(Edit::Add { place: place.clone(), id: Some(id), node });
-            } else if !stays {
-                self.edits.extend(self.target(child.id()).map(|node| Edit::Move {
-                    node,
-                    place: place.clone(),
-                    keep: KeepPose::Local,
-                }));
-            }
-            place.before = self.target(child.id());
-        }
-        Ok(())
-    }
-
-    /// Removes the nodes whose entities are despawned. One that lives on, but has no other place, leaves them first.
-    fn remove_despawned(&mut self, nodes: &[&Found], is_alive: impl Fn(NodeRef) -> bool) {
-        let mut placed = NodeMap::default();
-        let settled = nodes.iter().map(|found| found.entity.id()).filter(|entity| !self.pinned.contains(entity));
-        settled.filter_map(|entity| self.scene.table.key(entity)).for_each(|key| *placed.entry(key) = Some(()));
-        let mut removals = Vec::new();
-        for (node, _) in self.scene.resolved.nodes() {
-            match (is_alive(node), node.parent().is_none_or(&is_alive)) {
-                (false, true) => removals.push(Edit::remove(node)),
-                (true, false) if placed.get(node.key()).is_none() && !node.is_inherited() => {
-                    self.edits.push(Edit::move_to(node, Place::default()))
-                }
-                _ => {}
-            }
-        }
-        // The innermost first, in case one still lies inside another.
-        self.edits.extend(removals.into_iter().rev());
-    }
-
-    fn compare(&mut self, node: NodeRef<'a>, entity: EntityRef) -> Result<(), CaptureError> {
-        let (types, key, pose) = (self.writer.types, node.key(), node.pose());
-        let moved =
-            entity.get::<Transform>().filter(|&now| *now != transform_of(pose) && !self.pinned.contains(&entity.id()));
-        let now =
-            moved.map(|transform| pose_of(transform, pose)).filter(|now| now.differing_parts(&pose).contains(&true));
-        self.edits.extend(now.map(|pose| Edit::SetPose { node: key.into(), pose }));
-        let renamed = entity
-            .get::<Name>()
-            .filter(|name| self.scene.options.names && node.name().as_deref() != Some(name.as_str()));
-        self.edits.extend(renamed.map(|name| Edit::rename(key, name)));
-        if is_enabled(self.writer.world, entity) != node.enabled() {
-            self.edits.push(Edit::enable(key, !node.enabled()));
-        }
-        if node.missing_prefab().is_some() {
-            return Ok(());
-        }
-
-        self.writer.context.source = Some((node, &self.scene.table));
-        let (makeup, written) = (self.writer.makeup(entity), types.type_of(node.data()));
-        let is_placeholder = entity.contains::<Placeholder>();
-        let kind = written
-            .filter(|kind| is_placeholder || entity.contains_type_id(kind.type_id))
-            .or(makeup.node_type.filter(|_| !is_placeholder));
-        let key_now = kind.map_or("Node", |kind| &kind.key);
-        let retyped = written.map_or(kind.is_some(), |written| written.key != key_now);
-        if retyped && node.instance().is_none() {
-            self.edits.push(Edit::change_type(key, key_now));
-        }
-        if let Some(kind) = kind.filter(|_| !retyped || node.instance().is_none()) {
-            self.compare_data(node, entity, kind, node.data().props(), || "props".into())?;
-        }
-        let components = types.components_of(node.data(), |_, _| {});
-        let has = |id| components.iter().any(|(kind, _)| kind.type_id == id);
-        let field_of = |kind: &Kind| FieldPath::from_iter(["components", &kind.key]);
-        for &(kind, data) in &components {
-            let was_spawned =
-                |this: &mut Self| kind.reloaded(Some(data), &types.catalog, &mut this.writer.context).is_some();
-            if !self.compare_data(node, entity, kind, Some(data), || field_of(kind))? && was_spawned(self) {
-                self.edits.push(Edit::unset(key, field_of(kind)));
-            }
-        }
-        for &added in makeup.components.iter().filter(|kind| !has(kind.type_id)) {
-            self.writer.save(entity, added)?;
-            let is_required = kind
-                .into_iter()
-                .chain(components.iter().map(|&(kind, _)| kind))
-                .any(|kind| kind.requires.contains(&added.type_id));
-            if !is_required || types.catalog.component(&added.key).is_none_or(|entry| entry.default != self.writer.data)
-            {
-                self.edits.push(Edit::set(key, field_of(added), self.writer.data.clone()));
-            }
-        }
-        self.writer.note_left_out(&makeup, has);
-        Ok(())
-    }
-
-    /// Adds the edits that make `data` load as the entity's component is now. Tells whether the entity has one.
-    fn compare_data(
-        &mut self,
-        node: NodeRef,
-        entity: EntityRef,
-        kind: &Kind,
-        data: Option<Json>,
-        field: impl FnOnce() -> FieldPath,
-    ) -> Result<bool, CaptureError> {
-        let catalog = &self.writer.types.catalog;
-        if !self.writer.save(entity, kind)? {
-            return Ok(false);
-        }
-        let live = self.writer.data.as_json();
-        if live.is_empty_object() && data.is_none_or(Json::is_empty_object) && !kind.is_map(&self.writer.types.plans)
-            || (data == Some(live) && node.instance().is_none())
-        {
-            return Ok(true);
-        }
-        self.minds_life.set(false);
-        let loaded = kind.reloaded(data, catalog, &mut self.writer.context);
-        self.minds_life.set(true);
-        if let Some(loaded) = loaded.filter(|loaded| loaded.as_json() != live) {
-            let field = field();
-            let written = node
-                .value(&field)
-                .filter(|written| !written.as_json().is_empty_object() || kind.is_map(&self.writer.types.plans));
-            let sides = Sides { written: written.as_ref().map(JsonBuf::as_json), loaded: loaded.as_json(), live };
-            changes(catalog, &kind.shape, sides, field, true, &mut |field, value| {
-                self.edits.push(
-                    value.map_or_else(
-                        || Edit::unset(node, field.clone()),
-                        |value| Edit::set(node, field.clone(), value),
-                    ),
-                );
-            });
-        }
-        Ok(true)
     }
 }

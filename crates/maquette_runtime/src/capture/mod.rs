@@ -1,5 +1,7 @@
 //! From a world back to a scene: what the game changed in a loaded one, or entities that were made in code.
 
+mod arrange;
+mod compare;
 mod first;
 mod loaded;
 mod patch;
@@ -58,6 +60,15 @@ pub enum CaptureNote {
     /// A node has a parent that the file cannot give it.
     #[error("{node} keeps its place and pose in the file: it is inherited, or its parent is not part of the scene")]
     PlaceKept { node: String },
+    /// The children of an instance are in an order that the file cannot give them.
+    #[error("the children of {node} keep their order in the file: inherited ones come first, as their prefab has them")]
+    OrderKept { node: String },
+    /// An entity has the components of two node types.
+    #[error("`{key}` of {node} is not saved, since a node has only one type")]
+    SecondType { node: String, key: String },
+    /// The scene refused a change: to an inherited node's type, or where its file is damaged.
+    #[error("a change to {node} is not saved: {cause}")]
+    ChangeRefused { node: String, cause: String },
 }
 
 /// Why a capture was refused.

@@ -2,7 +2,10 @@
 
 use std::{any::TypeId, rc::Rc};
 
-use bevy_ecs::{archetype::ArchetypeId, prelude::*, reflect::AppTypeRegistry};
+use bevy_ecs::{
+    archetype::ArchetypeId, component::ComponentInfo, prelude::*, reflect::AppTypeRegistry,
+    relationship::RelationshipAccessor,
+};
 use bevy_transform::prelude::*;
 use maquette_document::{
     Json, JsonBuf, Limit, Pose,
@@ -16,14 +19,16 @@ use super::{
     survey::{describe, is_enabled, is_foreign},
 };
 use crate::{
-    MainCamera, NodeSerializeContext, Placeholder, SceneId,
+    EmptyNode, MainCamera, NodeSerializeContext, Placeholder, SceneId, SpatialNode,
     registry::{Kind, Types},
 };
 
 /// What all entities with the same components have for a scene.
 pub(super) struct Makeup<'a> {
-    /// Of several, the one registered last.
+    /// Of several, the one registered last that no other requires.
     pub node_type: Option<&'a Kind>,
+    /// All its node types that hold anything.
+    node_types: Vec<&'a Kind>,
     pub components: Vec<&'a Kind>,
     /// The game's reflected components that are not registered.
     others: Vec<(TypeId, &'static str)>,
@@ -45,6 +50,11 @@ pub(super) struct NodeWriter<'a> {
 #[inline]
 pub(super) fn pose_of(transform: &Transform, pose: Pose) -> Pose {
     Pose { position: transform.translation, scale: transform.scale, ..pose }.with_rotation(transform.rotation)
+}
+
+/// Whether a node type says nothing that a node of any other type does not.
+pub(super) fn is_plain(kind: &Kind) -> bool {
+    [TypeId::of::<EmptyNode>(), TypeId::of::<SpatialNode>()].contains(&kind.type_id)
 }
 
 impl<'a> NodeWriter<'a> {
@@ -71,6 +81,34 @@ impl<'a> NodeWriter<'a> {
                 self.context.met.left_out.push(type_path);
             }
         }
+    }
+
+    /// Whether loading `owners` gives an entity its component of this `kind`, as it is now.
+    pub fn is_brought(&mut self, entity: EntityRef, kind: &Kind, owners: &[&Kind]) -> Result<bool, CaptureError> {
+        let Some(owner) = owners.iter().find(|owner| owner.requires.contains(&kind.type_id)) else { return Ok(false) };
+        let catalog = &self.types.catalog;
+        let entry = || catalog.component(&kind.key).or(catalog.node(&kind.key)).map(|entry| &entry.default);
+        // Its references are reported when it is saved, if it is.
+        let notes = self.report.len();
+        self.save(entity, kind)?;
+        self.report.truncate(notes);
+        Ok(owner.brought(kind).or_else(entry) == Some(&self.data))
+    }
+
+    /// Reports the node types that an entity has besides `owners`, which are those that its node will have.
+    #[inline]
+    pub fn note_second_types(
+        &mut self,
+        entity: EntityRef,
+        makeup: &Makeup,
+        owners: &[&Kind],
+    ) -> Result<(), CaptureError> {
+        for kind in makeup.node_types.iter().filter(|kind| owners.iter().all(|own| own.type_id != kind.type_id)) {
+            if !self.is_brought(entity, kind, owners)? {
+                self.note(CaptureNote::SecondType { node: describe(self.world, entity.id()), key: kind.key.clone() });
+            }
+        }
+        Ok(())
     }
 
     pub fn finish(mut self) -> Vec<CaptureNote> {
@@ -148,7 +186,7 @@ impl<'a> NodeWriter<'a> {
             self.member = list;
         }
         self.note_left_out(&makeup, |_| false);
-        Ok(())
+        self.note_second_types(entity, &makeup, makeup.node_type.as_slice())
     }
 
     /// A placeholder's props. Their references are ids of the scene that it was loaded in, and mean nothing elsewhere.
@@ -174,17 +212,25 @@ impl<'a> NodeWriter<'a> {
 impl<'a> Makeup<'a> {
     fn of(world: &World, types: &'a Types, entity: EntityRef) -> Self {
         let has = |kind: &&Kind| kind.is_registered && entity.contains_type_id(kind.type_id);
-        let (node_type, components) =
-            (types.nodes.all.iter().rfind(has), types.components.all.iter().filter(has).collect::<Vec<_>>());
+        let [mut node_types, components] =
+            [&types.nodes, &types.components].map(|kinds| kinds.all.iter().filter(has).collect::<Vec<_>>());
+        let is_required = |kind: &Kind| node_types.iter().any(|other| other.requires.contains(&kind.type_id));
+        let node_type = node_types.iter().copied().rfind(|kind| !is_required(kind));
+        node_types.retain(|kind| !is_plain(kind));
         let reflected = world.get_resource::<AppTypeRegistry>().map(|types| types.read());
-        let ids = entity.archetype().iter_components().filter_map(|id| world.components().get_info(id)?.type_id());
+        // Bevy rebuilds the far side of a relationship from the near one.
+        let is_derived = |info: &&ComponentInfo| {
+            matches!(info.relationship_accessor(), Some(RelationshipAccessor::RelationshipTarget { .. }))
+        };
+        let infos = entity.archetype().iter_components().filter_map(|id| world.components().get_info(id));
+        let ids = infos.filter(|info| !is_derived(info)).filter_map(ComponentInfo::type_id);
         let is_registered =
             |id: &TypeId| types.nodes.all.iter().chain(components.iter().copied()).any(|kind| kind.type_id == *id);
         let others = ids
             .filter(|id| !is_registered(id))
             .filter_map(|id| Some((id, reflected.as_ref()?.get_type_info(id)?.type_path())));
         let others = others.filter(|(_, path)| !is_engine_type(path) && !path.starts_with("maquette::")).collect();
-        Self { node_type, components, others }
+        Self { node_type, node_types, components, others }
     }
 
     /// Whether an entity that was made in code has anything for a scene.

@@ -1,14 +1,17 @@
 //! Making a plan from what reflection says of a type.
 
-use std::{any::TypeId, sync::OnceLock};
+use std::{any::TypeId, path::PathBuf, sync::OnceLock, time::Duration};
 
 use bevy_ecs::entity::Entity;
-use bevy_reflect::{NamedField, TypeData, TypeInfo, TypeRegistry, UnnamedField, enums::VariantInfo};
+use bevy_math::Quat;
+use bevy_reflect::{
+    NamedField, TypeData, TypeInfo, TypeRegistry, UnnamedField, enums::VariantInfo, std_traits::ReflectDefault,
+};
 use rustc_hash::FxHashMap;
 
 use super::{
     leaves,
-    plan::{FieldPlan, Fields, Form, Plan, PlanId, Plans, VariantPlan},
+    plan::{Factory, FieldPlan, Fields, Form, Plan, PlanId, Plans, VariantPlan},
 };
 use crate::AssetRef;
 
@@ -31,7 +34,10 @@ pub(crate) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(app: Option<&'a TypeRegistry>) -> Self {
-        Self { own: TypeRegistry::empty(), app, plans: Plans::default(), known: FxHashMap::default() }
+        // The primitives and these may lie inside a collection that does not register what it holds.
+        let mut own = TypeRegistry::new();
+        own.register::<(Duration, PathBuf, Quat)>();
+        Self { own, app, plans: Plans::default(), known: FxHashMap::default() }
     }
 
     fn data<D: TypeData + Clone>(&self, id: TypeId) -> Option<D> {
@@ -51,6 +57,8 @@ impl<'a> Compiler<'a> {
     fn reserve(&mut self, info: Option<&'static TypeInfo>, spelling: Spelling) -> PlanId {
         let id = info.map(TypeInfo::type_id);
         let (default, from_reflect) = (id.and_then(|id| self.data(id)), id.and_then(|id| self.data(id)));
+        let default = default
+            .map(|make: ReflectDefault| Box::new(move || Some(make.default().into_partial_reflect())) as Factory);
         self.plans.0.push(Plan { form: Form::Unsupported, info, spelling, default, from_reflect });
         PlanId(self.plans.0.len() - 1)
     }
@@ -64,6 +72,13 @@ impl<'a> Compiler<'a> {
         if let Some(info) = info {
             self.known.insert((info.type_id(), spelling), id);
             self.plans.0[id.0].form = self.leaf(info.type_id(), spelling).unwrap_or_else(|| self.form(info, spelling));
+            if let Form::Map { key, value, .. } = self.plans[id].form
+                && self.plans[value].from_reflect.is_none()
+                && self.plans[value].default.is_none()
+                && matches!(self.plans[value].form, Form::Fields(Fields::Named(_)))
+            {
+                self.plans.0[value.0].default = self.plans.default_within(id, key);
+            }
         }
         id
     }

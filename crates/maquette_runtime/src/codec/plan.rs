@@ -5,7 +5,7 @@ use std::{ops::Index, sync::OnceLock};
 use bevy_asset::ReflectHandle;
 use bevy_reflect::{
     PartialReflect, ReflectDeserialize, ReflectFromReflect, ReflectMut, ReflectRef, ReflectSerialize, TypeInfo,
-    enums::DynamicEnum, std_traits::ReflectDefault,
+    enums::DynamicEnum,
 };
 
 use super::{
@@ -29,11 +29,14 @@ impl Index<PlanId> for Plans {
     }
 }
 
+/// Makes a type's `Default`.
+pub(super) type Factory = Box<dyn Fn() -> Option<Box<dyn PartialReflect>> + Send + Sync>;
+
 pub(crate) struct Plan {
     pub(super) form: Form,
     pub(super) info: Option<&'static TypeInfo>,
     pub(super) spelling: Spelling,
-    pub(super) default: Option<ReflectDefault>,
+    pub(super) default: Option<Factory>,
     pub(super) from_reflect: Option<ReflectFromReflect>,
 }
 
@@ -107,6 +110,17 @@ impl Plans {
     /// Whether values of this plan are maps, for which `{}` is a value like any other.
     pub fn is_map(&self, id: PlanId) -> bool {
         matches!(self.inner_form(id), Form::Map { is_object: true, .. })
+    }
+
+    /// Whether this is a struct with an `Entity` among its own fields, as every relationship is.
+    pub fn holds_entity(&self, id: PlanId) -> bool {
+        let is_entity = |plan: PlanId| matches!(self[plan].form, Form::Entity);
+        match &self[id].form {
+            Form::Fields(Fields::Single(plan)) => is_entity(*plan),
+            Form::Fields(Fields::Row(plans)) => plans.iter().copied().any(is_entity),
+            Form::Fields(Fields::Named(fields)) => fields.iter().any(|field| is_entity(field.plan)),
+            _ => false,
+        }
     }
 }
 

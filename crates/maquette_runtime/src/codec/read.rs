@@ -2,8 +2,8 @@
 
 use bevy_asset::UntypedHandle;
 use bevy_ecs::entity::Entity;
-use bevy_reflect::{PartialReflect, Reflect, ReflectDeserialize, ReflectMut, enums::DynamicEnum};
-use maquette_document::{Json, JsonBuf, json::Kind};
+use bevy_reflect::{PartialReflect, Reflect, ReflectDeserialize, ReflectMut, enums::DynamicEnum, map::Map};
+use maquette_document::{Json, JsonBuf, catalog::Shape, json::Kind};
 use smallvec::SmallVec;
 
 use super::{
@@ -24,13 +24,32 @@ fn put<T: Reflect>(target: Target, value: T) -> Option<()> {
 }
 
 impl NodeSerializeContext<'_> {
+    /// Tells whether `json` was of the right kind, whatever faults lie inside it.
     #[inline]
-    pub(crate) fn read(&mut self, plan: PlanId, target: Target, json: Json) {
+    pub(crate) fn read(&mut self, plan: PlanId, target: Target, json: Json) -> bool {
         let was_read = match &self.plans[plan].form {
             Form::Scalar(scalar) => (scalar.read)(json, target),
             form => self.read_form(form, target, json).is_some(),
         };
-        self.met.fault |= !was_read;
+        if !was_read {
+            self.reject(plan, json);
+        }
+        was_read
+    }
+
+    #[cold]
+    fn reject(&mut self, plan: PlanId, json: Json) {
+        self.met.fault = true;
+        if matches!(&self.plans[plan].form, Form::Scalar(scalar) if scalar.shape == Shape::Any) {
+            self.fail(plan, json);
+        }
+    }
+
+    /// Reports a value that does not load, for a cause that the catalog cannot see.
+    #[cold]
+    fn fail(&mut self, plan: PlanId, json: Json) {
+        let name = self.plans[plan].info.map_or("value", |info| info.ty().short_path());
+        self.met.failures.push(format!("no {name} can be made of {}", json.to_inline()));
     }
 
     fn read_form(&mut self, form: &Form, target: Target, json: Json) -> Option<()> {
@@ -106,12 +125,8 @@ impl NodeSerializeContext<'_> {
             self.switch(some, target, Some(data))?;
         }
         let value = field_mut(target, 0)?;
-        let form = &self.plans[inner].form;
-        let was_read = match form {
-            Form::Scalar(scalar) => (scalar.read)(data, value),
-            form => self.read_form(form, value, data).is_some(),
-        };
-        let is_empty = match form {
+        let was_read = self.read(inner, value, data);
+        let is_empty = match &self.plans[inner].form {
             Form::Handle(handle) => {
                 let handle = value.try_as_reflect().and_then(|value| handle.downcast_handle_untyped(value.as_any()));
                 handle.is_none_or(|handle| handle.path().is_none())
@@ -134,7 +149,14 @@ impl NodeSerializeContext<'_> {
     fn switch(&mut self, variant: &VariantPlan, target: Target, data: Option<Json>) -> Option<()> {
         match variant.blank.get_or_init(|| self.plans.blank(variant, None)) {
             Some(blank) => target.try_apply(blank).ok(),
-            None => target.try_apply(&self.plans.blank(variant, data)?).ok(),
+            None => {
+                let blank = self.plans.blank(variant, data);
+                if blank.is_none() {
+                    let (name, data) = (target.reflect_short_type_path(), data.unwrap_or(Json::NULL).to_inline());
+                    self.met.failures.push(format!("no {name} can be made of {data}"));
+                }
+                target.try_apply(&blank?).ok()
+            }
         }
     }
 
@@ -162,8 +184,7 @@ impl NodeSerializeContext<'_> {
             Fields::Named(fields) => self.read_named(fields, target, json, tag)?,
             Fields::Single(plan) => match &self.plans[*plan].form {
                 Form::Fields(fields) => self.read_fields(fields, field_mut(target, 0)?, json, tag)?,
-                Form::Scalar(scalar) => (scalar.read)(json, field_mut(target, 0)?).then_some(())?,
-                form => self.read_form(form, field_mut(target, 0)?, json)?,
+                _ => self.read(*plan, field_mut(target, 0)?, json).then_some(())?,
             },
             Fields::Row(plans) => {
                 let items: SmallVec<[_; 4]> = json.items().collect();
@@ -196,70 +217,88 @@ impl NodeSerializeContext<'_> {
         (json.kind() == Kind::Object).then_some(())
     }
 
-    /// A new value read from `json`.
+    /// A new item, to read `json` into.
     #[inline]
-    fn item(&mut self, plan: PlanId, json: Json) -> Option<Box<dyn PartialReflect>> {
-        let Some(mut value) = self.plans.zero(plan, Some(json)) else {
-            let name = self.plans[plan].info.map_or("value", |info| info.ty().short_path());
-            self.met.failures.push(format!("no {name} can be made of {json}"));
-            return None;
-        };
-        self.read(plan, &mut *value, json);
-        Some(value)
+    fn new_item(&mut self, plan: PlanId, json: Json) -> Option<Box<dyn PartialReflect>> {
+        let item = self.plans.zero(plan, Some(json));
+        if item.is_none() {
+            self.fail(plan, json);
+        }
+        item
     }
 
+    /// Only a concrete value can be read into, and a dynamic one becomes concrete by entering its collection.
     fn read_items(&mut self, plan: PlanId, target: Target, json: Json) -> Option<()> {
-        let items = (json.kind() == Kind::Array).then(|| json.items())?.filter_map(|item| self.item(plan, item));
+        let items = (json.kind() == Kind::Array).then(|| json.items())?;
         match target.reflect_mut() {
             ReflectMut::List(list) => {
                 list.drain();
-                items.for_each(|item| list.push(item));
+                for json in items {
+                    if let Some(item) = self.new_item(plan, json) {
+                        list.push(item);
+                        self.read(plan, list.get_mut(list.len() - 1)?, json);
+                    }
+                }
             }
             ReflectMut::Set(set) => {
                 set.drain();
-                items.for_each(|item| _ = set.insert_boxed(item));
+                let read = |json| {
+                    let mut item = self.new_item(plan, json)?;
+                    if item.is_dynamic() {
+                        set.insert_boxed(item);
+                        item = set.drain().pop()?;
+                    }
+                    self.read(plan, &mut *item, json).then_some(item)
+                };
+                let items: Vec<_> = items.filter_map(read).collect();
+                items.into_iter().for_each(|item| _ = set.insert_boxed(item));
             }
             _ => {}
         }
         Some(())
     }
 
-    fn read_map(
-        &mut self,
-        [key_plan, value_plan]: [PlanId; 2],
-        is_object: bool,
-        target: Target,
-        json: Json,
-    ) -> Option<()> {
+    fn read_map(&mut self, plans: [PlanId; 2], is_object: bool, target: Target, json: Json) -> Option<()> {
         let ReflectMut::Map(map) = target.reflect_mut() else { return None };
         if json.kind() != if is_object { Kind::Object } else { Kind::Array } {
             return None;
         }
         map.drain();
-        let mut insert = |context: &mut Self, key: Json, value: Json| {
-            // An entry whose key is wrong is left out: it must not take the place of another.
-            let had_fault = std::mem::take(&mut context.met.fault);
-            let key = context.item(key_plan, key).filter(|_| !context.met.fault);
-            context.met.fault |= had_fault;
-            context.met.fault |= map.insert_boxed(key?, context.item(value_plan, value)?).is_some();
-            Some(())
-        };
+        let is_numbered = matches!(self.plans.inner_form(plans[0]), Form::Scalar(key) if key.shape != Shape::Text);
+        let mut entries = SmallVec::<[_; 8]>::new();
         for (key, value) in json.members() {
             let name = key.as_str()?;
-            match self.plans.inner_form(key_plan) {
-                Form::Scalar(scalar) if scalar.shape != maquette_document::catalog::Shape::Text => {
-                    insert(self, name.parse().unwrap_or(JsonBuf::null()).as_json(), value)
-                }
-                _ if name.starts_with("$$") => insert(self, JsonBuf::string(&name[1..]).as_json(), value),
-                _ => insert(self, key, value),
-            };
+            let number = is_numbered.then(|| name.parse().unwrap_or(JsonBuf::null()));
+            let meant = number.or_else(|| name.starts_with("$$").then(|| JsonBuf::string(&name[1..])));
+            entries.extend(self.entry(plans, map, [meant.as_ref().map_or(key, JsonBuf::as_json), value]));
         }
         for pair in json.items() {
             match pair.items().collect::<SmallVec<[_; 2]>>()[..] {
-                [key, value] => _ = insert(self, key, value),
+                [key, value] => entries.extend(self.entry(plans, map, [key, value])),
                 _ => self.met.fault = true,
             }
         }
+        entries.into_iter().for_each(|(key, value)| self.met.fault |= map.insert_boxed(key, value).is_some());
         Some(())
+    }
+
+    /// Reads an entry for `map`, which is empty. One whose key is wrong is left out: it must not displace another.
+    fn entry(
+        &mut self,
+        [key_plan, value_plan]: [PlanId; 2],
+        map: &mut dyn Map,
+        [key_json, value_json]: [Json; 2],
+    ) -> Option<(Box<dyn PartialReflect>, Box<dyn PartialReflect>)> {
+        let (mut key, mut value) = (self.new_item(key_plan, key_json)?, self.new_item(value_plan, value_json)?);
+        if key.is_dynamic() || value.is_dynamic() {
+            map.insert_boxed(key, value);
+            (key, value) = map.drain().pop()?;
+        }
+        let had_fault = std::mem::take(&mut self.met.fault);
+        self.read(key_plan, &mut *key, key_json);
+        let is_sound = !self.met.fault;
+        self.met.fault |= had_fault;
+        self.read(value_plan, &mut *value, value_json);
+        is_sound.then_some((key, value))
     }
 }

@@ -21,11 +21,8 @@ struct Shelf<'a> {
 }
 
 impl Shelf<'_> {
-    fn former(&self, owner: Option<&TypeInfo>, names: [&str; 2]) -> Vec<String> {
-        let own = self
-            .former
-            .iter()
-            .filter(|(id, now, _)| Some(*id) == owner.map(TypeInfo::type_id) && names.contains(&now.as_str()));
+    fn former(&self, owner: Option<&TypeInfo>, name: &str) -> Vec<String> {
+        let own = self.former.iter().filter(|(id, now, _)| Some(*id) == owner.map(TypeInfo::type_id) && now == name);
         own.map(|(.., former)| former.clone()).collect()
     }
 }
@@ -78,14 +75,14 @@ impl NodeSerializeContext<'_> {
             Form::Fields(fields) => {
                 let mut shape = self.fields_shape(fields, plan.info, shelf).unwrap_or(Shape::Any);
                 if let (Shape::Struct { default, .. }, Some(make)) = (&mut shape, &plan.default) {
-                    *default = Some(self.written(id, make.default().as_partial_reflect()));
+                    *default = make().map(|value| self.written(id, &*value));
                 }
                 shape
             }
             Form::Enum { variants, tag } => {
                 let variants = variants.iter().map(|variant| Variant {
                     name: variant.info.name().to_owned(),
-                    former: shelf.former(plan.info, [variant.info.name(); 2]),
+                    former: shelf.former(plan.info, variant.info.name()),
                     docs: tidy_docs(variant.info.docs()),
                     shape: self.fields_shape(&variant.fields, plan.info, shelf),
                 });
@@ -106,7 +103,7 @@ impl NodeSerializeContext<'_> {
             },
             Fields::Named(fields) => {
                 let field = |FieldPlan { name, info, plan }: &FieldPlan| Field {
-                    former: shelf.former(owner, [name, info.name()]),
+                    former: shelf.former(owner, info.name()),
                     docs: tidy_docs(info.docs()),
                     range: range_of(info),
                     color: info.has_attribute::<LinearColor>(),

@@ -15,7 +15,7 @@ use bevy_reflect::{
 };
 use maquette_document::Json;
 
-use super::plan::{Fields, Form, PlanId, Plans, VariantPlan};
+use super::plan::{Factory, Fields, Form, PlanId, Plans, VariantPlan};
 use crate::AssetRef;
 
 type Value = Box<dyn PartialReflect>;
@@ -23,11 +23,11 @@ type Value = Box<dyn PartialReflect>;
 impl Plans {
     /// A new value, to read `json` into. That is looked at only for parts that have no zero, such as a `NonZeroU8`.
     ///
-    /// It is of the concrete type, except that a tuple or array may be a complete dynamic one.
+    /// It is a complete dynamic one for a tuple or array, and for a type that is not registered for reflection.
     pub fn zero(&self, id: PlanId, json: Option<Json>) -> Option<Value> {
         let plan = &self[id];
         if let Some(default) = plan.default.as_ref().filter(|_| !matches!(plan.form, Form::Entity)) {
-            return Some(default.default().into_partial_reflect());
+            return default();
         }
         let dynamic: Value = match &plan.form {
             Form::Entity => return Some(Box::new(Entity::PLACEHOLDER)),
@@ -45,6 +45,7 @@ impl Plans {
                 let unit = || (proxy.from)(&bevy_math::Vec3::Y).or_else(|| (proxy.from)(&bevy_math::Vec2::Y));
                 return Some((proxy.from)(&*self.zero(*stand_in, None)?).or_else(unit)?.into_partial_reflect());
             }
+            // The one scalar that does not reflect its `Default`.
             Form::Scalar(_) => Box::new(std::borrow::Cow::Borrowed("")),
             Form::Unsupported => return None,
             Form::Option { .. } => Box::new(DynamicEnum::new("None", ())),
@@ -66,7 +67,20 @@ impl Plans {
                 }
             }
         };
-        Some(plan.from_reflect.as_ref()?.from_reflect(&*dynamic)?.into_partial_reflect())
+        match &plan.from_reflect {
+            Some(concrete) => Some(concrete.from_reflect(&*dynamic)?.into_partial_reflect()),
+            None => Some(dynamic),
+        }
+    }
+
+    /// The `Default` of a map's values, where only the map is registered: `BTreeMap` does not register what it holds.
+    /// A struct that reflects its `Default` is the only kind that can be made of no fields at all.
+    pub(super) fn default_within(&self, map: PlanId, key: PlanId) -> Option<Factory> {
+        let concrete = self[map].from_reflect.clone()?;
+        let key = self.zero(key, None).filter(|key| key.reflect_hash().is_some())?;
+        let sample = DynamicMap::from_iter([(key, Box::new(DynamicStruct::default()) as Value)]);
+        let make = move || Some(concrete.from_reflect(&sample)?.reflect_mut().as_map().ok()?.drain().pop()?.1);
+        make().is_some().then(|| Box::new(make) as Factory)
     }
 
     fn zeros(&self, fields: &Fields, json: Option<Json>) -> Option<Vec<Value>> {

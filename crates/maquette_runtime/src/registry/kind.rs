@@ -1,6 +1,9 @@
 //! One type, ready for a world: loading, saving and updating its components, by reflection or by its hooks.
 
-use std::{any::TypeId, sync::Arc};
+use std::{
+    any::TypeId,
+    sync::{Arc, OnceLock},
+};
 
 use bevy_ecs::prelude::*;
 use maquette_document::{
@@ -18,6 +21,7 @@ use crate::{
     codec::{PlanId, Revision},
 };
 
+#[derive(Clone)]
 pub(crate) struct Kind {
     pub key: String,
     pub type_id: TypeId,
@@ -27,8 +31,12 @@ pub(crate) struct Kind {
     pub is_registered: bool,
     /// The components that Bevy adds with it.
     pub requires: Vec<TypeId>,
-    /// Whether it brings a relationship, whose hooks must run.
+    /// The registered types among those, each with the data that Bevy gives it, once a load has shown that.
+    pub(super) brings: Vec<(Kind, OnceLock<JsonBuf>)>,
+    /// Whether it may be a relationship, or bring one, whose hooks must run.
     pub relates: bool,
+    /// Whether it looks like a relationship, which Bevy takes off an entity when it has no target.
+    pub needs_target: bool,
     /// Whether any name inside it has a former one.
     pub(super) has_former_names: bool,
     pub(super) plan: Option<PlanId>,
@@ -120,7 +128,23 @@ impl Kind {
         context: &mut NodeSerializeContext,
         to: Destination,
     ) -> bool {
-        self.create(data, catalog, context, |_, _| {}, Some(to))
+        let (entity, common) = to;
+        let is_new =
+            |(kind, data): &&(Kind, OnceLock<_>)| data.get().is_none() && !entity.contains_type_id(kind.type_id);
+        let unseen: Vec<_> = self.brings.iter().filter(is_new).collect();
+        let is_loaded = self.create(data, catalog, context, |_, _| {}, Some((&mut *entity, common)));
+        for (kind, data) in unseen {
+            let mut brought = JsonBuf::null();
+            if !entity.is_despawned() && kind.save(entity.as_readonly(), context, &mut brought) {
+                _ = data.set(brought);
+            }
+        }
+        is_loaded
+    }
+
+    /// The data that `other` has when it comes with this type, and not from the file.
+    pub fn brought(&self, other: &Kind) -> Option<&JsonBuf> {
+        self.brings.iter().find(|(kind, _)| kind.type_id == other.type_id)?.1.get()
     }
 
     /// What loading `data` and saving it at once would write.
@@ -156,6 +180,10 @@ impl Kind {
         catalog: &Catalog,
         context: &mut NodeSerializeContext,
     ) {
+        if self.needs_target && !entity.contains_type_id(self.type_id) {
+            self.load(data, catalog, context, (entity, &mut None));
+            return;
+        }
         if self.hooks.is_some() {
             return self.update_by_hooks(entity, revision, data, catalog, context);
         }

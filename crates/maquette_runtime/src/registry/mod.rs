@@ -30,6 +30,7 @@ struct Lists {
 
 /// Why a type cannot be registered.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum RegistryError {
     /// Two types claim one key, today's or a former one.
     #[error("the key `{key}` is registered twice: for {first} and for {second}")]
@@ -49,6 +50,20 @@ pub enum RegistryError {
         /// The key that it has.
         key: String,
     },
+    /// A node's pose, parent, name and `enabled` flag are saved with every node.
+    #[error("{0} cannot be registered: scenes save it already")]
+    Managed(&'static str),
+    /// A former name was declared for a field or variant that does not exist, so it would never be read.
+    #[error("{type_name} has no field or variant `{name}`: give today's name first, then the former one")]
+    NoSuchName {
+        /// The Rust type.
+        type_name: &'static str,
+        /// The name that it lacks.
+        name: String,
+    },
+    /// The type has no fields that could stand beside a tag.
+    #[error("{0} cannot be tagged: it must be an enum whose variants have named fields, no fields, or one struct")]
+    NotTaggable(&'static str),
 }
 
 impl Default for NodeTypeRegistry {
@@ -76,6 +91,10 @@ impl NodeTypeRegistry {
     }
 
     fn admit(&self, new: NodeTypeInfo, rivals: &[NodeTypeInfo]) -> Result<NodeTypeInfo, RegistryError> {
+        if types::is_managed(new.type_id) {
+            return Err(RegistryError::Managed(new.type_name));
+        }
+        new.mistake.clone().map_or(Ok(()), Err)?;
         for key in new.keys() {
             if let Some(rival) = rivals.iter().find(|rival| rival.keys().any(|own| own == key)) {
                 return Err(RegistryError::KeyTaken {

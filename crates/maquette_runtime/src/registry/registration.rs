@@ -6,10 +6,13 @@ use std::{
 };
 
 use bevy_ecs::component::Component;
-use bevy_reflect::{FromReflect, GetTypeRegistration, TypeInfo, TypeRegistry, Typed};
+use bevy_reflect::{FromReflect, GetTypeRegistration, TypeInfo, TypeRegistry, Typed, enums::VariantInfo};
 use maquette_document::{Json, json::ObjectWriter};
 
-use super::storage::{Storage, TypedStorage, ValueMut, ValueRef};
+use super::{
+    RegistryError,
+    storage::{Storage, TypedStorage, ValueMut, ValueRef},
+};
 use crate::{NodeSerializeContext, codec::Spelling};
 
 /// A component that derives `Reflect`.
@@ -49,6 +52,8 @@ pub struct NodeTypeInfo {
     pub(super) former_parts: Vec<(TypeId, String, String)>,
     pub(super) hooks: Option<Hooks>,
     pub(super) storage: Option<Arc<dyn Storage>>,
+    /// What was asked of the type that it cannot do.
+    pub(super) mistake: Option<RegistryError>,
 }
 
 #[derive(Clone)]
@@ -72,6 +77,7 @@ impl NodeTypeInfo {
             former_parts,
             hooks: None,
             storage: None,
+            mistake: None,
         }
     }
 
@@ -184,18 +190,27 @@ impl<T: Component, const IS_NODE: bool> Registration<T, IS_NODE> {
         self
     }
 
-    /// Also reads `field` under the name that it once had.
-    pub fn field_formerly(self, field: &str, former: &str) -> Self {
+    /// Also reads `field`, named as in Rust, under the name that files once had for it.
+    pub fn field_formerly(self, field: &str, former: &str) -> Self
+    where
+        T: Typed,
+    {
         self.nested_formerly::<T>(field, former)
     }
 
     /// Also reads `variant` under the name that it once had.
-    pub fn variant_formerly(self, variant: &str, former: &str) -> Self {
+    pub fn variant_formerly(self, variant: &str, former: &str) -> Self
+    where
+        T: Typed,
+    {
         self.nested_formerly::<T>(variant, former)
     }
 
     /// Also reads a field or variant of `Inner`, a type inside this one, under the name that it once had.
-    pub fn nested_formerly<Inner: 'static>(mut self, name: &str, former: &str) -> Self {
+    pub fn nested_formerly<Inner: Typed>(mut self, name: &str, former: &str) -> Self {
+        if !has_part(Inner::type_info(), name) {
+            self.info.mistake = Some(RegistryError::NoSuchName { type_name: type_name::<Inner>(), name: name.into() });
+        }
         self.info.former_parts.push((TypeId::of::<Inner>(), name.to_owned(), former.to_owned()));
         self
     }
@@ -209,7 +224,13 @@ impl<T: Component, const IS_NODE: bool> Registration<T, IS_NODE> {
     /// Writes an enum as one object: the variant's name under `tag`, beside its fields.
     ///
     /// Each variant must have named fields, no fields, or one struct.
-    pub fn tagged(mut self, tag: &str) -> Self {
+    pub fn tagged(mut self, tag: &str) -> Self
+    where
+        T: Typed,
+    {
+        if !T::type_info().as_enum().is_ok_and(|info| info.iter().all(has_members)) {
+            self.info.mistake = Some(RegistryError::NotTaggable(type_name::<T>()));
+        }
         self.info.tag = Some(tag.to_owned());
         self
     }
@@ -243,4 +264,21 @@ impl<T: Component, const IS_NODE: bool> From<Registration<T, IS_NODE>> for NodeT
     fn from(Registration { info, storage }: Registration<T, IS_NODE>) -> Self {
         Self { storage: Some(Arc::new(storage)), ..info }
     }
+}
+
+/// Whether a type has a field or variant of this name, or a variant with such a field.
+fn has_part(info: &TypeInfo, name: &str) -> bool {
+    let in_variant = |variant: &VariantInfo| variant.as_struct_variant().is_ok_and(|info| info.field(name).is_some());
+    match info {
+        TypeInfo::Struct(info) => info.field(name).is_some(),
+        TypeInfo::Enum(info) => info.contains_variant(name) || info.iter().any(in_variant),
+        _ => false,
+    }
+}
+
+/// Whether a variant's data is written as an object.
+fn has_members(variant: &VariantInfo) -> bool {
+    let VariantInfo::Tuple(fields) = variant else { return true };
+    let is_struct = |info: &TypeInfo| info.as_struct().is_ok() && info.ty().module_path() != Some("glam");
+    fields.field_len() == 1 && fields.iter().all(|field| field.type_info().is_some_and(is_struct))
 }

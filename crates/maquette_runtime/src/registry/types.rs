@@ -1,8 +1,13 @@
 //! A registry made ready for one world: with plans, a catalog, and the world's other reflected components.
 
-use std::{any::TypeId, collections::BTreeMap, sync::Arc};
+use std::{
+    any::TypeId,
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use bevy_ecs::{
+    component::ComponentId,
     entity_disabling::Disabled,
     prelude::*,
     reflect::{AppTypeRegistry, ReflectComponent, ReflectResource},
@@ -101,7 +106,7 @@ impl Types {
         let (plans, origin, mut shapes) = (compiler.plans, Origin::default(), BTreeMap::new());
         let mut context = NodeSerializeContext::new(&plans, &origin, None);
         let empty = Catalog::default();
-        let [(nodes, node_entries), (components, component_entries)] = drafts.map(|drafts| {
+        let [(mut nodes, node_entries), (mut components, component_entries)] = drafts.map(|drafts| {
             let (mut kinds, mut entries) = (Kinds::default(), BTreeMap::new());
             for (plan, Draft { info, reflected, is_registered }) in drafts {
                 let Some(storage) = info.storage.clone() else { continue };
@@ -110,7 +115,9 @@ impl Types {
                 let described = plan.filter(|_| is_described && info.hooks.is_none());
                 let shape = described.map_or(Shape::Any, |plan| context.shape(plan, &mut shapes, &former));
                 let (requires, relates) =
-                    if is_registered { requirements(storage.register(world), world) } else { Default::default() };
+                    if is_described { requirements(storage.register(world), world) } else { Default::default() };
+                let needs_target =
+                    plan.is_some_and(|plan| plans.holds_entity(plan)) && is_immutable(storage.register(world), world);
                 let (key, hooks, has_former_names) = (info.key.clone(), info.hooks.clone(), !former.is_empty());
                 let kind = Kind {
                     key,
@@ -118,7 +125,9 @@ impl Types {
                     shape,
                     is_registered,
                     requires,
+                    brings: Vec::new(),
                     relates,
+                    needs_target,
                     has_former_names,
                     plan,
                     hooks,
@@ -138,23 +147,33 @@ impl Types {
             }
             (kinds, entries)
         });
+        let registered: Vec<_> =
+            nodes.all.iter().chain(&components.all).filter(|kind| kind.is_registered).cloned().collect();
+        for kind in nodes.all.iter_mut().chain(&mut components.all) {
+            let brought = registered.iter().filter(|other| kind.requires.contains(&other.type_id));
+            kind.brings = brought.map(|other| (other.clone(), OnceLock::new())).collect();
+        }
         let catalog = Arc::new(Catalog { nodes: node_entries, components: component_entries, shapes, complete: false });
         Self { plans, catalog, nodes, components, source }
     }
 }
 
-/// The components that Bevy adds with one, and whether it or any of them is a relationship.
-fn requirements(id: bevy_ecs::component::ComponentId, world: &World) -> (Vec<TypeId>, bool) {
+/// The components that Bevy adds with one, and whether it or any of them may be a relationship.
+fn requirements(id: ComponentId, world: &World) -> (Vec<TypeId>, bool) {
     let own = world.components().get_info(id);
-    let required = own.iter().flat_map(|info| info.required_components().iter_ids());
-    let required: Vec<_> = required.filter_map(|id| world.components().get_info(id)).collect();
-    let relates = own.iter().chain(&required).any(|info| info.relationship_accessor().is_some());
-    (required.iter().filter_map(|info| info.type_id()).collect(), relates)
+    let required: Vec<_> = own.iter().flat_map(|info| info.required_components().iter_ids()).collect();
+    let relates = required.iter().chain([&id]).any(|&id| is_immutable(id, world));
+    (required.into_iter().filter_map(|id| world.components().get_info(id)?.type_id()).collect(), relates)
 }
 
-/// The reflected components that scenes may use under their full type paths.
-fn unregistered(shared: &AppTypeRegistry, app: &TypeRegistry, registry: &NodeTypeRegistry) -> Vec<Draft> {
-    let managed = [
+/// Every relationship is immutable. Bevy tells no more of one until its other side is in use.
+fn is_immutable(id: ComponentId, world: &World) -> bool {
+    world.components().get_info(id).is_some_and(|info| !info.mutable())
+}
+
+/// Whether scenes hold this component as a node's pose, place, name or flag, or Bevy derives it from those.
+pub(super) fn is_managed(id: TypeId) -> bool {
+    [
         TypeId::of::<Transform>(),
         TypeId::of::<GlobalTransform>(),
         TypeId::of::<TransformTreeChanged>(),
@@ -162,10 +181,15 @@ fn unregistered(shared: &AppTypeRegistry, app: &TypeRegistry, registry: &NodeTyp
         TypeId::of::<Children>(),
         TypeId::of::<Name>(),
         TypeId::of::<Disabled>(),
-    ];
+    ]
+    .contains(&id)
+}
+
+/// The reflected components that scenes may use under their full type paths.
+fn unregistered(shared: &AppTypeRegistry, app: &TypeRegistry, registry: &NodeTypeRegistry) -> Vec<Draft> {
     let usable = app.iter_with_data::<ReflectComponent>().filter(|(registration, _)| {
         let id = registration.type_id();
-        let is_taken = managed.contains(&id) || registry.key_of(id).is_some();
+        let is_taken = is_managed(id) || registry.key_of(id).is_some();
         !is_taken && registration.contains::<ReflectFromReflect>() && !registration.contains::<ReflectResource>()
     });
     let mut drafts: Vec<_> = usable
