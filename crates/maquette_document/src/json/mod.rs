@@ -61,6 +61,12 @@ impl<'a> Json<'a> {
         Self(text)
     }
 
+    /// Wraps text if it is exactly one valid value.
+    #[inline]
+    pub(crate) fn checked(text: &'a str) -> Option<Self> {
+        take_value(&mut jiter::Jiter::new(text.as_bytes()), text).ok().filter(|value| value.0.len() == text.len())
+    }
+
     /// The value as it was written.
     #[inline]
     pub fn text(self) -> &'a str {

@@ -19,6 +19,7 @@ pub(crate) struct Style {
 
 impl Style {
     pub const HOUSE: Style = Style { newline: "\n", unit: Cow::Borrowed("  "), spaced: true };
+    pub const COMPACT: Style = Style { newline: "\n", unit: Cow::Borrowed(""), spaced: false };
 
     /// The style that a file's first lines show.
     pub fn of(text: &str) -> Self {

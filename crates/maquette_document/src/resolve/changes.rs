@@ -99,7 +99,7 @@ impl Resolved {
 
     fn mark_stale(&mut self, slot: Slot) {
         let node = self.document.node(slot);
-        self.pending.stale.extend(node.has(Flags::PREFAB).then_some(slot));
+        self.pending.stale.extend((node.has(Flags::PREFAB) || self.document.is_baked()).then_some(slot));
         self.pending.stale.extend(self.document.tree.parent(slot).filter(|_| node.has(Flags::UNDER)));
     }
 
@@ -212,7 +212,8 @@ impl Comparison<'_> {
             };
             let key = NodeKey { slot, inner: now };
             self.pair(before, inner, key);
-            self.parents.push((key, Some(NodeKey { slot: before.slot, inner: shared.parent }), !same_flat));
+            let parent = Some(NodeKey { slot: before.slot, inner: shared.parent });
+            self.parents.push((key, parent.filter(|_| shared.parent > 0 || old.node.has(Flags::PREFAB)), !same_flat));
         }
         let added = new.inners().skip(1).filter(|inner| !paired.contains(inner));
         self.changes.added.extend(added.map(|inner| NodeKey { slot, inner }));
@@ -240,6 +241,7 @@ impl Comparison<'_> {
 
     fn finish(self) -> Changes {
         let Self { scene, mut changes, parents } = self;
+        changes.added.retain(|&key| Some(key) != scene.hidden_root());
         let removed = changes.removed.iter().map(|&(key, _)| (key, None));
         let fates: FxHashMap<_, _> =
             changes.rekeyed.iter().map(|&(old, new)| (old, Some(new))).chain(removed).collect();

@@ -1,11 +1,15 @@
 //! A prefab with all its own instances expanded: what each instance of it shares.
 
-use std::collections::hash_map::Entry;
+use std::{collections::hash_map::Entry, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::{NodeMap, Resolved};
+use super::{
+    NodeKey, NodeMap, Resolved,
+    home::{Home, marking},
+};
 use crate::{
+    asset_path::AssetPath,
     catalog::Seen,
     id::{Address, NodeId},
     json::JsonBuf,
@@ -14,18 +18,22 @@ use crate::{
 };
 
 /// Nodes in hierarchy order, the root first. References are addresses in the prefab's file, and paths are rooted.
+#[derive(Clone)]
 pub(crate) struct Flat {
     pub nodes: Vec<FlatNode>,
     /// `None` where several nodes share an address.
     by_address: FxHashMap<Address, Option<u32>>,
     /// Further addresses of the roots of instances: `9/0` for `9`, and a base's root id for a variant's.
-    aliases: Vec<(Address, u32)>,
+    pub aliases: Vec<(Address, u32)>,
     /// The camera that is flagged as main, and how many instances deep the file that flags it lies.
     pub main: Option<(u32, u32)>,
     /// The levels of hierarchy below the root.
     pub height: usize,
+    /// In the order of their nodes. Only inherited nodes with unknown data have any.
+    pub homes: Vec<Home>,
 }
 
+#[derive(Clone)]
 pub(crate) struct FlatNode {
     pub node: Node,
     /// The layout of the file that the node is from, whose structural members it may still have.
@@ -39,9 +47,33 @@ pub(crate) struct FlatNode {
 impl Flat {
     /// Flattens a scene. Unless it has exactly one top-level node, they go under a new root that has no address.
     pub fn of(scene: &Resolved) -> Result<Self, Limit> {
+        Self::build(scene, scene.roots().take(2).count() != 1, AssetPath::to_string)
+    }
+
+    /// Flattens a scene under a new root, with paths as its own file would write them.
+    pub fn for_baking(scene: &Resolved) -> Result<Self, Limit> {
+        let mut flat = Self::build(scene, true, |path| scene.origin().spell(path))?;
+        // What is bare in a node with a home will be read as its home means it.
+        for home in flat.homes.chunk_by(|a, b| a.node == b.node) {
+            let FlatNode { node, layout, .. } = &mut flat.nodes[home[0].node as usize];
+            let mark = |seen| marking(seen, &Address::default(), str::to_owned);
+            if node.prefab().is_none() {
+                *node = scene.catalog().rewrite(node, *layout, None, mark).or(Err(Limit::FileSize))?;
+            }
+        }
+        Ok(flat)
+    }
+
+    fn build(scene: &Resolved, new_root: bool, write_path: impl Fn(&AssetPath) -> String) -> Result<Self, Limit> {
+        let mut paths: FxHashMap<String, Arc<str>> = FxHashMap::default();
+        let mut spell = |path: &str| match paths.get(path) {
+            Some(known) => known.clone(),
+            None => paths.entry(path.to_owned()).or_insert(write_path(&scene.origin().resolve(path)).into()).clone(),
+        };
+        let (mut homes, mut has_home) = (Vec::new(), NodeMap::default());
         let mut nodes = Vec::with_capacity(scene.node_count() + 1);
         let mut open: Vec<u32> = Vec::new();
-        if scene.roots().take(2).count() != 1 {
+        if new_root {
             let name = JsonBuf::string(&scene.document().name().unwrap_or_default());
             let node =
                 Node::detached(JsonBuf::object([("name", name.as_json())]).as_json()).or(Err(Limit::FileSize))?;
@@ -58,10 +90,16 @@ impl Flat {
             open.push(index);
             *indices.entry(node.key()) = Some(index);
             let (layout, local) = (node.layout(), node.to_node());
+            let mut is_unknown = false;
             let rooted = scene.catalog().rewrite(&local, layout, None, |seen| {
+                is_unknown |= matches!(seen, Seen::Loose(_));
                 let Seen::Asset(link) = seen else { return None };
-                Some((link.token, JsonBuf::string(&scene.origin().resolve(&link.path).to_string())))
+                Some((link.token, JsonBuf::string(&spell(&link.path))))
             });
+            if is_unknown && node.unit.flat().is_some() {
+                homes.extend(Home::inherited(node, index, &mut spell));
+                *has_home.entry(node.key()) = Some(index);
+            }
             let data = rooted.or(Err(Limit::FileSize))?;
             nodes.push(FlatNode { node: data, layout, address: node.address(), parent, end: index + 1 });
         }
@@ -71,15 +109,21 @@ impl Flat {
         }
 
         let mut aliases = Vec::new();
+        let file: Arc<str> = scene.origin().file().map(&write_path).unwrap_or_default().into();
         for (root, flat) in scene.instances().filter_map(|root| Some((root, root.unit.flat()?))) {
             let own = flat.nodes.first().map(|first| (&first.address, 0)).filter(|(own, _)| !own.ids().is_empty());
             for (alias, inner) in flat.aliases.iter().map(|(alias, inner)| (alias, *inner)).chain(own) {
-                let index = indices.get(super::NodeKey { inner, ..root.key() });
+                let index = indices.get(NodeKey { inner, ..root.key() });
                 aliases.extend(index.map(|&index| (root.unit.outer_address(alias.ids()), index)));
             }
+            homes.extend(root.unit.node.overrides().filter_map(|entry| {
+                let node = *has_home.get(NodeKey { inner: flat.find(entry.address.ids())?, ..root.key() })?;
+                Some(Home { node, field: entry.field, scope: Address::default(), file: file.clone() })
+            }));
         }
+        homes.sort_by_key(|home| home.node);
         let main = scene.main_camera().and_then(|camera| Some((*indices.get(camera.key())?, camera.main_level()?)));
-        Ok(Self::new(nodes, aliases, main, height))
+        Ok(Self { homes, ..Self::new(nodes, aliases, main, height) })
     }
 
     pub fn new(nodes: Vec<FlatNode>, aliases: Vec<(Address, u32)>, main: Option<(u32, u32)>, height: usize) -> Self {
@@ -91,7 +135,12 @@ impl Flat {
             }
         }
         aliases.iter().for_each(|(alias, index)| _ = by_address.entry(alias.clone()).or_insert(Some(*index)));
-        Self { nodes, by_address, aliases, main, height }
+        Self { nodes, by_address, aliases, main, height, homes: Vec::new() }
+    }
+
+    /// Whether any node has this address.
+    pub fn has_address(&self, address: &[NodeId]) -> bool {
+        self.by_address.contains_key(address)
     }
 
     /// The node at an address in the prefab's file. The empty address is the root's.

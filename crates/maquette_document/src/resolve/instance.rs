@@ -10,7 +10,6 @@ use crate::{
     field::FieldPath,
     id::{Address, NodeId},
     json::{Json, JsonBuf, Kind, Style},
-    pose::Pose,
     text::{Document, Flags, Layout, Node, Slot},
 };
 
@@ -223,11 +222,13 @@ impl<'a> Unit<'a> {
         let ((data, true), Some(flat)) = (self.data(inner), self.flat()) else {
             return Cow::Borrowed(self.data(inner).0);
         };
-        let localized = catalog.rewrite(data, flat.nodes[inner as usize].layout, None, |seen| {
-            let Seen::Node(link) = seen else { return None };
-            let target = flat.find(link.address.ids()).map(|target| self.address(target));
-            Some(link.retarget(Some(&target.unwrap_or_else(|| self.outer_address(link.address.ids())))))
-        });
+        let unbaked = data.has(Flags::BAKED).then(|| data.unbaked()).flatten();
+        let localized =
+            catalog.rewrite(unbaked.as_ref().unwrap_or(data), flat.nodes[inner as usize].layout, None, |seen| {
+                let Seen::Node(link) = seen else { return None };
+                let target = flat.find(link.address.ids()).map(|target| self.address(target));
+                Some(link.retarget(Some(&target.unwrap_or_else(|| self.outer_address(link.address.ids())))))
+            });
         localized.map_or(Cow::Borrowed(data), Cow::Owned)
     }
 
@@ -237,9 +238,7 @@ impl<'a> Unit<'a> {
         if inner > 0 || self.flat().is_none() {
             return node;
         }
-        let parts = (0..)
-            .zip(Pose::PARTS)
-            .map(|(bit, part)| (self.node.has(Flags::from_bits_retain(1 << bit)), vec!["transform", part]));
+        let parts = self.node.written_parts().map(|(part, _)| (true, vec!["transform", part]));
         let members = [
             (self.node.name().is_some(), vec!["name"]),
             (self.node.has(Flags::ENABLED | Flags::DISABLED), vec!["enabled"]),

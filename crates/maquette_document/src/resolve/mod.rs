@@ -1,7 +1,9 @@
 //! A scene as a world needs it: prefabs expanded, damage repaired, references and paths given their meaning.
 
+mod baked;
 mod changes;
 mod flat;
+mod home;
 mod instance;
 mod key;
 mod library;
@@ -10,6 +12,7 @@ mod node_ref;
 mod scene;
 mod select;
 
+pub(crate) use baked::{is_baked, read_baked};
 pub use changes::Changes;
 pub(crate) use changes::Step;
 pub(crate) use flat::Flat;

@@ -94,8 +94,8 @@ impl<'a> NodeRef<'a> {
     pub fn pose(&self) -> Pose {
         let mut pose = self.data.pose();
         if let Some(own) = self.written().filter(|_| self.unit.instance.is_some()) {
-            for (bit, (part, own_part)) in pose.parts_mut().into_iter().zip(own.pose().parts()).enumerate() {
-                if own.has(Flags::from_bits_retain(1 << bit)) {
+            for ((part, own_part), flag) in pose.parts_mut().into_iter().zip(own.pose().parts()).zip(Flags::POSE) {
+                if own.has(flag) {
                     *part = own_part;
                 }
             }
@@ -179,7 +179,10 @@ impl<'a> NodeRef<'a> {
         };
         match instance.main.iter().rfind(|&&(inner, _)| inner == self.key.inner) {
             Some(&(_, is_main)) => is_main.then_some(0),
-            None => flat.main.filter(|&(inner, _)| inner == self.key.inner).map(|(_, level)| level + 1),
+            None => {
+                let (_, level) = flat.main.filter(|&(inner, _)| inner == self.key.inner)?;
+                Some(level + u32::from(self.unit.node.has(Flags::PREFAB)))
+            }
         }
     }
 
@@ -299,12 +302,14 @@ impl fmt::Debug for NodeRef<'_> {
 impl Resolved {
     #[inline]
     pub(super) fn parent_key(&self, key: NodeKey) -> Option<NodeKey> {
-        if key.inner > 0 {
-            return Some(NodeKey { inner: self.unit(key.slot).flat()?.nodes.get(key.inner as usize)?.parent, ..key });
-        }
-        let slot = self.document.tree.parent(key.slot)?.node()?;
-        let under = self.unit(slot).instance.and_then(|instance| instance.under.get(&key.slot));
-        Some(NodeKey { slot, inner: under.copied().unwrap_or_default() })
+        let parent = if key.inner > 0 {
+            NodeKey { inner: self.unit(key.slot).flat()?.nodes.get(key.inner as usize)?.parent, ..key }
+        } else {
+            let slot = self.document.tree.parent(key.slot)?.node()?;
+            let under = self.unit(slot).instance.and_then(|instance| instance.under.get(&key.slot));
+            NodeKey { slot, inner: under.copied().unwrap_or_default() }
+        };
+        Some(parent).filter(|&parent| Some(parent) != self.hidden_root())
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Resolved {
     pub(super) instances: Vec<Option<Arc<Instance>>>,
     /// One instance without overrides for each way in which the file spells a prefab.
     plain: FxHashMap<String, Arc<Instance>>,
+    /// The nodes of a baked file, as an instance without overrides.
+    baked: Option<Arc<Instance>>,
     inherited: usize,
     pub(super) pending: Pending,
 }
@@ -52,10 +54,20 @@ impl Resolved {
     pub(super) fn unchecked(document: Arc<Document>, origin: Origin, library: Library) -> Self {
         let (catalog, instances, plain, pending) =
             (library.catalog(), Vec::new(), FxHashMap::default(), Pending::default());
-        let mut scene =
-            Self { document: document.clone(), origin, library, catalog, instances, plain, inherited: 0, pending };
-        document.slots_with(Flags::PREFAB).for_each(|slot| scene.instantiate(slot));
+        let baked = document.baked.as_ref().map(|flat| Arc::new(Instance::plain(Ok(flat.settled(&catalog, &origin)))));
+        let mut scene = Self { document, origin, library, catalog, instances, plain, baked, inherited: 0, pending };
+        scene.instance_slots().into_iter().for_each(|slot| scene.instantiate(slot));
         scene
+    }
+
+    fn instance_slots(&self) -> Vec<Slot> {
+        self.document.slots_with(Flags::PREFAB).chain(self.hidden_root().map(|root| root.slot)).collect()
+    }
+
+    /// The node that inherits all those of a baked file. It is not one of the scene's.
+    #[inline]
+    pub(super) fn hidden_root(&self) -> Option<NodeKey> {
+        self.baked.as_ref().and_then(|_| self.document.tree.first(Slot::FILE)).map(NodeKey::own)
     }
 
     pub(super) fn check_limits(&self) -> Result<(), Limit> {
@@ -86,6 +98,8 @@ impl Resolved {
             self.plain.insert(path.into_owned(), plain.clone());
             Instance::of(&plain, &self.document, slot, &self.catalog)
         });
+        let baked = self.baked.as_ref().filter(|_| self.document.is_variant_root(slot));
+        let instance = baked.map(|baked| Instance::of(baked, &self.document, slot, &self.catalog)).or(instance);
         if self.instances.len() <= slot.index() {
             self.instances.resize(self.document.nodes.len(), None);
         }
@@ -106,7 +120,7 @@ impl Resolved {
             return Ok(());
         }
         let fresh = Self::new(self.document.clone(), self.origin.clone(), &self.library)?;
-        self.document.clone().slots_with(Flags::PREFAB).for_each(|slot| self.touch_instance(slot));
+        self.instance_slots().into_iter().for_each(|slot| self.touch_instance(slot));
         *self = Self { pending: std::mem::take(&mut self.pending), ..fresh };
         Ok(())
     }
@@ -145,7 +159,7 @@ impl Resolved {
 
     /// The number of nodes, inherited ones included.
     pub fn node_count(&self) -> usize {
-        self.document.node_count() + self.inherited
+        self.document.totals.nodes + self.inherited - usize::from(self.baked.is_some())
     }
 
     #[inline]
@@ -188,7 +202,7 @@ impl Resolved {
 
     /// The top-level nodes. A tree has exactly one.
     pub fn roots(&self) -> Children<'_> {
-        Children::of(self, NodeKey::own(Slot::FILE))
+        Children::of(self, self.hidden_root().unwrap_or(NodeKey::own(Slot::FILE)))
     }
 
     /// Every node in hierarchy order, with its depth from 0.
@@ -199,7 +213,8 @@ impl Resolved {
     /// The key of every node, in no useful order. This is quicker than [`Resolved::nodes`].
     pub fn keys(&self) -> impl Iterator<Item = NodeKey> {
         let slots = (1..self.document.nodes.len() as u32).map(Slot).filter(|&slot| self.document.is_node(slot));
-        slots.flat_map(|slot| self.unit(slot).inners().map(move |inner| NodeKey { slot, inner }))
+        let keys = slots.flat_map(|slot| self.unit(slot).inners().map(move |inner| NodeKey { slot, inner }));
+        keys.skip(usize::from(self.baked.is_some()))
     }
 
     /// The instances that the file itself holds, in no useful order.

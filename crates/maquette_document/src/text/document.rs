@@ -13,6 +13,7 @@ use super::{
 use crate::{
     id::NodeId,
     json::{Json, JsonBuf, Style},
+    resolve::{Flat, is_baked, read_baked},
 };
 
 /// How a file arranges its nodes.
@@ -82,6 +83,8 @@ pub struct Document {
     /// Sorted: each entity that was ever put at the top level because its parent was missing or made a loop.
     pub(crate) strays: Vec<Slot>,
     pub(crate) totals: Totals,
+    /// The nodes of a baked file. The text then has one hidden node, which inherits them.
+    pub(crate) baked: Option<Arc<Flat>>,
 }
 
 /// Sums over the slots that are alive.
@@ -106,9 +109,9 @@ impl Document {
         Self::from_string(writer.finish())
     }
 
-    /// Reads a file's bytes: UTF-8, or UTF-16 with a BOM.
+    /// Reads a file's bytes: UTF-8, UTF-16 with a BOM, or a [baked](crate::Resolved::bake) scene.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, ReadError> {
-        Self::from_string(decode(bytes)?)
+        if is_baked(&bytes) { Ok(read_baked(&bytes)?) } else { Self::from_string(decode(bytes)?) }
     }
 
     /// Reads a file's text without copying it.
@@ -122,9 +125,19 @@ impl Document {
         self.layout
     }
 
-    /// The number of nodes written in the file.
+    /// Whether the file was baked. Such a scene loads like any other, but has no text to show or to save.
+    pub fn is_baked(&self) -> bool {
+        self.baked.is_some()
+    }
+
+    /// Whether a file that starts with these bytes is baked, whole or not. Four are enough to tell.
+    pub fn is_baked_bytes(bytes: &[u8]) -> bool {
+        is_baked(bytes)
+    }
+
+    /// The number of nodes that the file holds, without those of its prefabs.
     pub fn node_count(&self) -> usize {
-        self.totals.nodes
+        self.baked.as_ref().map_or(self.totals.nodes, |flat| flat.nodes.len() - 1)
     }
 
     /// Whether every node has its id written. The first edit sees to that.
@@ -262,8 +275,11 @@ impl Document {
         write(&buffer[run])
     }
 
-    /// Writes the file's bytes.
+    /// Writes the file's bytes. Refuses a baked scene.
     pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        if self.is_baked() {
+            return Err(io::Error::other(Refusal::Baked));
+        }
         self.chunks(|chunk| out.write_all(chunk.as_bytes()))
     }
 
@@ -301,6 +317,7 @@ impl Document {
 /// Turns a file's bytes into text: UTF-8 with any BOM kept, or UTF-16 by its BOM.
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, ReadError> {
     match encoding_rs::Encoding::for_bom(&bytes) {
+        _ if is_baked(&bytes) => Err(Refusal::Baked.into()),
         Some((encoding, bom)) if encoding != encoding_rs::UTF_8 => {
             let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[bom..]);
             Ok(text.ok_or(Refusal::Encoding)?.into_owned())

@@ -32,6 +32,7 @@ impl Document {
             shared_ids: FxHashMap::default(),
             strays: Vec::new(),
             totals: Default::default(),
+            baked: None,
         };
         let (mut unnumbered, mut junk) = (Vec::new(), Vec::new());
         for slot in (0..len as u32).map(Slot) {

@@ -16,7 +16,7 @@ pub(crate) use forest::{Position, Slot};
 pub use house::SceneWriter;
 pub(crate) use house::{member_rank, sorted_members};
 pub use node::Node;
-pub(crate) use node::{Flags, component_parts};
+pub(crate) use node::{Flags, Index, Span, component_parts};
 pub use node_fields::FieldError;
 pub(crate) use node_fields::{set_field, unset_field};
 pub(crate) use ops::Op;

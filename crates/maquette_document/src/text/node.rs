@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, fmt, ops::Range, sync::Arc};
 
+use glam::Vec3;
+
 use crate::{
     field::FieldPath,
     id::NodeId,
@@ -49,7 +51,14 @@ bitflags::bitflags! {
         const JUNK = 1 << 13;
         /// It was read as an entity of a list, as is a node that is in no file.
         const IN_LIST = 1 << 14;
+        /// It is from a baked file, and has its values and its pose but no text around them.
+        const BAKED = 1 << 15;
     }
+}
+
+impl Flags {
+    /// The flags of all parts of a pose.
+    pub const POSE: Self = Self::POSITION.union(Self::EULER).union(Self::SCALE);
 }
 
 /// Where things are in a node's buffer.
@@ -121,6 +130,18 @@ impl Node {
     #[inline]
     pub fn pose(&self) -> Pose {
         self.index.pose
+    }
+
+    /// The parts of the node's `transform` that are written and valid, with their keys.
+    pub(crate) fn written_parts(&self) -> impl Iterator<Item = (&'static str, Vec3)> {
+        let parts = Pose::PARTS.into_iter().zip(self.pose().parts());
+        parts.zip(Flags::POSE).filter(|&(_, flag)| self.has(flag)).map(|(part, _)| part)
+    }
+
+    /// The node's `type`, `name`, `props` and `components`.
+    pub(crate) fn values(&self) -> [Option<Json<'_>>; 4] {
+        let Index { type_key, name, props, components, .. } = self.index;
+        [type_key, name, props, components].map(|span| self.json(span))
     }
 
     /// The node's `props`.
@@ -206,7 +227,7 @@ impl Node {
 
     /// Whether both would make the same entity. It may say no to a mere change of spelling.
     pub(crate) fn loads_like(&self, other: &Node) -> bool {
-        let facts = Flags::POSITION | Flags::EULER | Flags::SCALE | Flags::ENABLED | Flags::DISABLED | Flags::MAIN;
+        let facts = Flags::POSE | Flags::ENABLED | Flags::DISABLED | Flags::MAIN;
         let bits = |node: &Node| node.pose().parts().map(|part| part.to_array().map(f32::to_bits));
         self.same_data(other)
             && self.json(self.index.name) == other.json(other.index.name)

@@ -351,7 +351,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn transform(&mut self, index: &mut Index) -> Result<bool, JiterError> {
         index.pose = Pose::IDENTITY;
-        index.flags -= Flags::POSITION | Flags::EULER | Flags::SCALE;
+        index.flags -= Flags::POSE;
         if self.jiter.peek()? != Peek::Object {
             return self.value().map(|_| false);
         }

@@ -48,6 +48,12 @@ pub enum Refusal {
         /// The latest version of its layout that this build knows.
         known: u32,
     },
+    /// A baked file is cut short or has changed.
+    #[error("this baked scene is truncated or damaged: bake it again from its source")]
+    DamagedBake,
+    /// A baked file was given where text is needed.
+    #[error("this scene is baked, so it can be loaded but not changed or saved: use the file that it was baked from")]
+    Baked,
     /// The scene is too large or too deep.
     #[error(transparent)]
     Limit(#[from] Limit),
@@ -61,6 +67,8 @@ impl Refusal {
             Self::ConflictMarkers => "conflict-markers",
             Self::NotAScene => "not-a-scene",
             Self::NewerVersion { .. } => "newer-version",
+            Self::DamagedBake => "damaged-bake",
+            Self::Baked => "baked",
             Self::Limit(_) => "limit",
             _ => "invalid-json",
         }
