@@ -142,9 +142,10 @@ pub fn section_header(
     buttons: impl FnOnce(&mut Ui),
 ) -> InnerResponse<bool> {
     let (bar, response) = ui.allocate_exact_size(vec2(ui.available_width(), THEME.row_height + 4.0), Sense::click());
+    let clicked = response.clicked();
     let open = ui.data_mut(|data| {
         let open = data.get_temp_mut_or(id, true);
-        *open ^= response.clicked();
+        *open ^= clicked;
         *open
     });
     response.widget_info(|| WidgetInfo::selected(WidgetType::CollapsingHeader, true, open, title));
