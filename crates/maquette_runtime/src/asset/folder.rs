@@ -1,7 +1,6 @@
 //! Between the paths in scenes and those of Bevy's asset server.
 
 use std::{
-    fs::Metadata,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -34,6 +33,15 @@ impl AssetFolder {
         self.0.as_deref()
     }
 
+    /// What the asset server calls a file that a person named, as on a command line. `file` may be absolute, or
+    /// start at the working directory or at this folder.
+    pub fn asset_path(&self, file: impl AsRef<Path>) -> ServerPath<'static> {
+        let real = |path: &Path| path.canonicalize().ok();
+        let found = real(file.as_ref()).zip(self.path().and_then(real));
+        let inside = found.as_ref().and_then(|(file, folder)| file.strip_prefix(folder).ok());
+        ServerPath::from_path_buf(inside.unwrap_or(file.as_ref()).to_owned())
+    }
+
     /// What `server` calls `path`, in the project of `origin`.
     ///
     /// Refuses what is no ordinary file, since reading a device or a pipe may never end. A missing file passes.
@@ -58,12 +66,17 @@ impl AssetFolder {
         let served =
             self.path().zip(on_disk.as_deref()).map(|(folder, file)| file.strip_prefix(folder).unwrap_or(file));
         let located = labelled(ServerPath::from_path_buf(served.unwrap_or(plain).to_owned()));
-        // The endless files of `/proc` pass for ordinary ones, but claim to be empty.
-        let is_odd = |file: Metadata| !file.is_file() || (file.len() == 0 && located.is_unapproved());
-        if server.get_path_id(&located).is_none() && on_disk.is_some_and(|file| file.metadata().is_ok_and(is_odd)) {
+        if server.get_path_id(&located).is_none() && on_disk.is_some_and(|file| self.is_odd(&file)) {
             return Err(refuse("it is a folder, a device, a pipe or an empty file"));
         }
         Ok(located)
+    }
+
+    /// The endless files of `/proc` pass for ordinary ones, but claim to be empty. An empty file that really lies in
+    /// this folder is loaded all the same, so that it is watched until someone fills it.
+    fn is_odd(&self, file: &Path) -> bool {
+        let is_ours = || !self.asset_path(file).is_unapproved();
+        file.metadata().is_ok_and(|facts| !facts.is_file() || (facts.len() == 0 && !is_ours()))
     }
 }
 

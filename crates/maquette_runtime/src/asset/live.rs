@@ -45,7 +45,8 @@ pub(super) fn reload(world: &mut World) {
         return;
     }
     Shelf::library(world);
-    let scenes: Vec<_> = world.resource::<LiveScenes>().0.keys().copied().collect();
+    let mut scenes: Vec<_> = world.resource::<LiveScenes>().0.keys().copied().collect();
+    scenes.sort_unstable();
     for scene in scenes {
         let Some(live) = world.resource::<LiveScenes>().0.get(&scene) else { continue };
         let known: Vec<_> = live.files.iter().map(|(file, version)| (file.id(), *version)).collect();
@@ -75,13 +76,18 @@ fn follow(world: &mut World, scene: SceneId, versions: Vec<Version>) -> Option<(
         Some(asset) => reload_keeping(resolved, asset.document.clone(), joined),
         None => resolved.refresh().map(|()| Vec::new()),
     };
-    match world.edit_scene(scene, sync).ok()?.0 {
+    let (synced, changes) = world.edit_scene(scene, sync).ok()?;
+    // The scene's own save comes back to it as a new version of its file.
+    let is_news = replacement.is_some() || !changes.is_empty();
+    match synced {
         Ok(settled) => {
             let live = world.resource_mut::<LiveScenes>().into_inner().0.get_mut(&scene)?;
             live.source = replacement.or(live.source.take());
             settled.iter().for_each(|id| _ = live.joined.remove(id));
             report::request(world, scene, &versions);
-            world.trigger(SceneReloaded { entity: owner, scene });
+            if is_news {
+                world.trigger(SceneReloaded { entity: owner, scene });
+            }
         }
         Err(limit) => tracing::error!("{} is not reloaded: {limit}", report::name_of(&file)),
     }

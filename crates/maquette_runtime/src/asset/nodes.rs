@@ -19,6 +19,9 @@ pub enum FindError {
     /// The entity to search from belongs to no scene.
     #[error("entity {0} is no node, and holds no scene that is ready")]
     NoScene(Entity),
+    /// The scene has the node, but the game despawned its entity.
+    #[error("node {0} is despawned")]
+    Despawned(String),
     /// The scene has no such node, or several.
     #[error(transparent)]
     Select(#[from] SelectError),
@@ -34,7 +37,8 @@ impl SceneNodes<'_, '_> {
     /// The node with a path of names (`/Keep/Gate`), an id (`41`) or an address (`41/9`), in the
     /// [scene](Self::scene) of `within`.
     pub fn find(&self, within: Entity, node: &str) -> Result<Entity, FindError> {
-        Ok(self.scene(within).ok_or(FindError::NoScene(within))?.find(node)?)
+        let entity = self.scene(within).ok_or(FindError::NoScene(within))?.find(node)?;
+        self.entities.contains(entity).then_some(entity).ok_or_else(|| FindError::Despawned(node.to_owned()))
     }
 
     /// The node that `entity` was spawned for, which knows its name, path and address.

@@ -6,6 +6,7 @@ use bevy_transform::components::Transform;
 use maquette_document::{
     AssetPath, Document, Edit, EditError, JsonBuf, Library, NodeId, Place, Pose, ReadError, Resolved,
 };
+use serde::Serialize;
 
 use super::{
     SceneAsset, SceneError, SceneInstance, SceneRoot, SceneSettings,
@@ -25,7 +26,7 @@ pub struct Prefab {
     transform: Option<Transform>,
     name: Option<String>,
     parent: Option<Entity>,
-    overrides: Vec<(String, JsonBuf)>,
+    overrides: Vec<(String, Result<JsonBuf, SpawnError>)>,
     finishers: Vec<Box<dyn FnOnce(&mut EntityWorldMut) + Send + Sync>>,
 }
 
@@ -48,6 +49,14 @@ pub enum SpawnError {
     /// The parent's scene cannot take the instance.
     #[error(transparent)]
     Edit(#[from] EditError),
+    /// The value of an override cannot be written as JSON.
+    #[error("the value for `{field}` is no JSON: {cause}")]
+    Value {
+        /// The override's field.
+        field: String,
+        /// What the serializer said.
+        cause: String,
+    },
     /// An override passes a limit.
     #[error(transparent)]
     Overrides(#[from] ReadError),
@@ -70,14 +79,21 @@ impl Prefab {
     }
 
     /// Gives it a parent. Under a node, or a [`SceneRoot`], it joins that scene: it is found, saved and unloaded with
-    /// it. Under the [`SceneRoot`] of a tree, its parent is the tree's root.
+    /// it. Under the [`SceneRoot`] of a tree, its parent is the tree's root. [`NotSaved`](crate::NotSaved) keeps it
+    /// out of the file.
     pub fn under(self, parent: Entity) -> Self {
         Self { parent: Some(parent), ..self }
     }
 
     /// Overrides a field, named as in a file: `props/hp` of the root, or `7/props/intensity` of node 7.
-    pub fn set(mut self, field: impl Into<String>, value: impl Into<JsonBuf>) -> Self {
-        self.overrides.push((field.into(), value.into()));
+    ///
+    /// The value is as a file would have it too: a number, a string, an array, or any other JSON.
+    pub fn set(mut self, field: impl Into<String>, value: impl Serialize) -> Self {
+        let field = field.into();
+        let json = serde_json::to_string(&value).map_err(|error| error.to_string());
+        let json = json.and_then(|text| text.parse::<JsonBuf>().map_err(|error| error.to_string()));
+        let json = json.map_err(|cause| SpawnError::Value { field: field.clone(), cause });
+        self.overrides.push((field, json));
         self
     }
 
@@ -101,12 +117,15 @@ impl Prefab {
             }
             if !self.overrides.is_empty() {
                 let mut overrides = node.member("overrides").object();
-                self.overrides.iter().for_each(|(field, value)| overrides.member(field).verbatim(value));
+                for (field, value) in &self.overrides {
+                    value.iter().for_each(|value| overrides.member(field).verbatim(value));
+                }
             }
         })
     }
 
     fn spawn(&mut self, world: &mut World) -> Result<Entity, SpawnError> {
+        self.overrides.iter().try_for_each(|(_, value)| value.as_ref().map(drop).map_err(SpawnError::clone))?;
         let host = self.parent.map(|parent| host_at(world, parent)).transpose()?.flatten();
         let library = Shelf::library(world);
         let (file, version) = Shelf::poll(world, self.file.id()).ok_or(SpawnError::Loading)?;
@@ -182,8 +201,11 @@ fn host_at(world: &World, parent: Entity) -> Result<Option<(SceneId, Place)>, Sp
     if entity.contains::<SceneRoot>() {
         return Ok(Some((entity.get::<SceneInstance>().ok_or(SpawnError::Loading)?.id(), Place::default())));
     }
-    let scene = entity.get::<SceneId>().filter(|scene| world.resource::<LiveScenes>().0.contains_key(scene));
-    Ok(scene.and_then(|&scene| Some((scene, Place::under(world.scene(scene)?.node_of(parent)?.address())))))
+    let Some(&id) = entity.get::<SceneId>() else { return Ok(None) };
+    // A scene is absent while it is spawned or reloaded, which is just when a node's own observers ask for this.
+    let node = world.scene(id).ok_or(SpawnError::Loading)?.node_of(parent);
+    let is_live = world.resource::<LiveScenes>().0.contains_key(&id);
+    Ok(node.filter(|_| is_live).map(|node| (id, Place::under(node.address()))))
 }
 
 /// Spawns prefabs at once.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_asset::{AssetLoadError, Handle};
-use bevy_ecs::{entity_disabling::Disabled, prelude::*};
+use bevy_ecs::{entity::EntityIndexMap, entity_disabling::Disabled, prelude::*};
 use bevy_transform::components::Transform;
 use maquette_document::{Limit, Resolved};
 
@@ -79,10 +79,10 @@ pub enum SceneError {
 
 /// The entities whose scene is not spawned yet, each with the version that it failed at.
 #[derive(Resource, Default)]
-pub(super) struct Waiting(Vec<(Entity, Option<Version>)>);
+pub(super) struct Waiting(EntityIndexMap<Option<Version>>);
 
 pub(super) fn start(inserted: On<Insert, SceneRoot>, mut waiting: ResMut<Waiting>) {
-    waiting.0.push((inserted.entity, None));
+    waiting.0.insert(inserted.entity, None);
 }
 
 /// Observers of `Despawn` run before Bevy despawns the children, which it would do with a stack frame for each level.
@@ -100,7 +100,7 @@ pub(super) fn unload<E: EntityEvent>(
 
 pub(super) fn spawn(world: &mut World) {
     let mut waiting = std::mem::take(&mut world.resource_mut::<Waiting>().0);
-    waiting.retain_mut(|(entity, failed_at)| {
+    waiting.retain(|entity, failed_at| {
         let root = world.get::<SceneRoot>(*entity).filter(|_| world.get::<SceneInstance>(*entity).is_none());
         let Some(SceneRoot(file)) = root.cloned() else { return false };
         let Some((_, version)) = Shelf::poll(world, file.id()).filter(|(_, now)| Some(*now) != *failed_at) else {
@@ -114,7 +114,10 @@ pub(super) fn spawn(world: &mut World) {
         world.trigger(SceneFailed { entity: *entity, error });
         true
     });
-    world.resource_mut::<Waiting>().0.append(&mut waiting);
+    // Observers may have inserted more meanwhile, or the same again.
+    let mut later = world.resource_mut::<Waiting>();
+    waiting.extend(later.0.drain(..));
+    later.0 = waiting;
 }
 
 fn spawn_under(world: &mut World, entity: Entity, handle: &Handle<SceneAsset>) -> Option<Result<(), SceneError>> {

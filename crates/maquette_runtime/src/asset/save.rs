@@ -5,12 +5,12 @@ use std::path::Path;
 use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use maquette_document::{
-    Conversion, ConvertError, EditError, Resolved,
+    Conversion, ConvertError, Edit, EditError, NodeRef, Resolved,
     file::{self, Expect, FileError, Stamp},
 };
 
 use super::{SceneAsset, live::LiveScenes};
-use crate::{Capture, CaptureError, CaptureNote, SceneId, SceneWorld};
+use crate::{Capture, CaptureError, CaptureNote, NotSaved, SceneId, SceneWorld};
 
 /// Why a scene was not saved. The file and the world are as they were.
 #[derive(Debug, thiserror::Error)]
@@ -59,8 +59,20 @@ pub trait SaveWorld {
 /// The scene as it would be after its capture, which is not committed: the save may yet fail.
 fn captured(world: &mut World, scene: SceneId) -> Result<(Resolved, Capture), SaveError> {
     let capture = world.capture(scene)?;
-    let mut resolved = world.scene(scene).ok_or(SaveError::NoFile)?.resolved().clone();
+    let loaded = world.scene(scene).ok_or(SaveError::NoFile)?;
+    let mut resolved = loaded.resolved().clone();
     resolved.apply(capture.edit.clone())?;
+    let joined = world.get_resource::<LiveScenes>().and_then(|live| live.0.get(&scene)).map(|live| &live.joined);
+    for &id in joined.iter().flat_map(|joined| joined.keys()) {
+        // A capture leaves such a node as the scene has it, but the file never had this one.
+        let is_unsaved =
+            |node: NodeRef| loaded.table().entity(node.key()).and_then(|it| world.get::<NotSaved>(it)).is_some();
+        if loaded.resolved().find(&id.into()).is_some_and(|node| node.lineage().any(is_unsaved))
+            && !resolved.is_free(id)
+        {
+            resolved.apply(Edit::remove(id))?;
+        }
+    }
     Ok((resolved, capture))
 }
 
@@ -80,7 +92,7 @@ impl SaveWorld for World {
         let saved = SceneAsset { document: resolved.document().clone(), stamp: Some(stamp) };
         if let Some(live) = self.resource_mut::<LiveScenes>().0.get_mut(&scene) {
             live.source = Some(saved.clone());
-            live.joined.clear();
+            live.joined.retain(|&id, _| resolved.is_free(id));
         }
         if let Some(mut asset) = self.resource_mut::<Assets<SceneAsset>>().get_mut(asset) {
             *asset = saved;
