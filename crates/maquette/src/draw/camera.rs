@@ -1,7 +1,7 @@
 //! `Camera` nodes: their projection and background, and which of them is active.
 
 use bevy::{camera::ScalingMode, prelude::*};
-use maquette_runtime::{CameraNode, MainCamera};
+use maquette_runtime::{CameraNode, MainCamera, SceneId};
 
 use super::{
     DrawSettings, DrawSystems,
@@ -47,16 +47,21 @@ fn draw(
 }
 
 /// Each scene has its main camera. The first to draw keeps the view, so that a scene loaded later cannot take it.
+/// Within that scene, the view goes to a camera that was just marked.
 fn activate(
     settings: Res<DrawSettings>,
-    nodes: Query<(&Drawing<CameraNode>, Has<MainCamera>)>,
+    nodes: Query<(&Drawing<CameraNode>, Option<Ref<MainCamera>>, Option<&SceneId>)>,
     mut cameras: Query<&mut Camera>,
     mut active: Local<Option<Entity>>,
 ) {
-    let mains = || nodes.iter().filter(|&(_, is_main)| is_main && settings.activate_cameras);
-    let mains = || mains().map(|(drawing, _)| drawing.entity());
-    *active = mains().find(|&main| Some(main) == *active).or_else(|| mains().next());
-    for (drawing, _) in &nodes {
+    let mains = || {
+        let allowed = nodes.iter().filter(|_| settings.activate_cameras);
+        allowed.filter_map(|(drawing, main, scene)| Some((drawing.entity(), main?.is_added(), scene)))
+    };
+    let kept = mains().find(|&(camera, ..)| Some(camera) == *active);
+    let heir = kept.and_then(|(.., own)| mains().find(|&(_, is_new, scene)| is_new && scene == own));
+    *active = heir.or(kept).or_else(|| mains().min_by_key(|&(.., scene)| scene)).map(|(camera, ..)| camera);
+    for (drawing, ..) in &nodes {
         if let Ok(camera) = cameras.get_mut(drawing.entity()) {
             camera.map_unchanged(|camera| &mut camera.is_active).set_if_neq(*active == Some(drawing.entity()));
         }

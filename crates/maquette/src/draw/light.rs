@@ -119,14 +119,15 @@ fn spot(props: &SpotProps) -> SpotLight {
     }
 }
 
-/// Bevy has one ambient light: the sum of the enabled nodes while there are any nodes, and else the game's own.
+/// Bevy has one ambient light: the sum of the visible nodes while there are any nodes, and else the game's own.
 fn light_ambiently(
-    nodes: Query<(&LightNode, Has<Disabled>), Allow<Disabled>>,
+    nodes: Query<(&LightNode, Has<Disabled>, Ref<InheritedVisibility>), Allow<Disabled>>,
     mut ambient: ResMut<GlobalAmbientLight>,
     mut own: Local<Option<GlobalAmbientLight>>,
 ) {
-    let shares = nodes.iter().filter_map(|(node, disabled)| match node {
-        LightNode::Ambient(_) if disabled => Some(Vec3::ZERO),
+    let shares = nodes.iter().filter_map(|(node, disabled, visible)| match node {
+        // A new node counts as hidden until Bevy has looked at it, later in this frame.
+        LightNode::Ambient(_) if disabled || !(visible.get() || visible.is_added()) => Some(Vec3::ZERO),
         LightNode::Ambient(props) => Some(color(props.color).to_vec3() * positive(props.intensity)),
         _ => None,
     });

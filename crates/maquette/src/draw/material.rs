@@ -5,7 +5,7 @@ use bevy::{
     image::{ImageAddressMode, ImageLoaderSettings, ImageSampler, ImageSamplerDescriptor},
     prelude::*,
 };
-use maquette_document::AssetPath;
+use maquette_document::project::material_path;
 use serde::Deserialize;
 
 use super::{
@@ -24,13 +24,14 @@ pub(super) struct Material {
     is_stale: bool,
 }
 
-fn path_of(name: &str) -> AssetPath {
-    AssetPath::rooted(&format!("materials/{name}.mat.json"))
-}
-
 impl Material {
     pub fn load(name: &str, files: &Files, materials: &Assets<StandardMaterial>) -> Self {
-        Self { handle: materials.reserve_handle(), file: files.load(&path_of(name)), textures: None, is_stale: true }
+        Self {
+            handle: materials.reserve_handle(),
+            file: files.load(&material_path(name)),
+            textures: None,
+            is_stale: true,
+        }
     }
 }
 
@@ -135,7 +136,7 @@ impl MaterialFile {
 impl Textures {
     /// Keeps the `old` handles of paths that stay, so that a missing one is not tried, and reported, again.
     fn load(&self, name: &str, files: &Files, old: Option<&[Option<Handle<Image>>; 2]>) -> [Option<Handle<Image>>; 2] {
-        let origin = files.origin().moved_to(path_of(name));
+        let origin = files.origin().moved_to(material_path(name));
         [(&self.diffuse, true), (&self.normal, false)].map(|(texture, is_color)| {
             let texture = texture.as_ref().filter(|texture| !texture.path.is_empty())?;
             let path = origin.resolve(&texture.path);
@@ -163,6 +164,10 @@ impl AssetLoader for MaterialLoader {
     async fn load(&self, reader: &mut dyn Reader, (): &(), _: &mut LoadContext<'_>) -> Result<MaterialFile> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        Ok(serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))?)
+        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+        if is_garbled {
+            return Err("a material file must be UTF-8, or UTF-16 with a byte order mark".into());
+        }
+        Ok(serde_json::from_str(&text)?)
     }
 }

@@ -6,6 +6,7 @@ mod environment;
 mod files;
 mod light;
 mod material;
+mod mirror;
 mod model;
 mod shapes;
 

@@ -12,6 +12,7 @@ use super::{
     child::{self, Drawing, Stale},
     files::{Cache, Files, Lease, Progress, arrivals, root_changed},
     material::{self, Material, MaterialFile, MaterialLoader, Materials},
+    mirror::{Part, Twins, turn_faces},
     shapes::Shapes,
 };
 
@@ -19,8 +20,9 @@ type Models = Cache<AssetPath, Model>;
 
 pub(super) fn plugin(app: &mut App) {
     let start_over = (Models::clear, Materials::clear, forget_all).run_if(root_changed);
-    let tidy = (Models::drop_unused, Materials::drop_unused);
-    let systems = (child::erase::<ModelNode>, start_over, prepare, draw, material::build, add_tangents, tidy);
+    let tidy = (Models::drop_unused, Materials::drop_unused, Twins::drop_unused);
+    let systems =
+        (child::erase::<ModelNode>, start_over, prepare, draw, material::build, add_tangents, turn_faces, tidy);
     app.init_asset::<MaterialFile>()
         .register_asset_loader(MaterialLoader)
         .init_asset_loader::<bevy_obj::scene::ObjLoader>()
@@ -28,7 +30,8 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Models>()
         .init_resource::<Materials>()
         .init_resource::<Painted>()
-        .add_observer(paint)
+        .init_resource::<Twins>()
+        .add_observer(finish_parts)
         .add_systems(SpawnScene, systems.chain().in_set(DrawSystems));
 }
 
@@ -220,16 +223,19 @@ fn draw(
     }
 }
 
-fn paint(
+fn finish_parts(
     ready: On<WorldInstanceReady>,
-    paints: Query<&Paint>,
+    mut commands: Commands,
+    drawings: Query<Option<&Paint>, With<Shown>>,
     children: Query<&Children>,
     mut parts: Query<(&Mesh3d, &mut MeshMaterial3d<StandardMaterial>)>,
     mut painted: ResMut<Painted>,
 ) {
-    let Ok(Paint(paint)) = paints.get(ready.entity) else { return };
+    let Ok(paint) = drawings.get(ready.entity) else { return };
     for part in children.iter_descendants(ready.entity) {
-        if let Ok((mesh, mut material)) = parts.get_mut(part) {
+        let Ok((mesh, mut material)) = parts.get_mut(part) else { continue };
+        commands.entity(part).try_insert(Part::new(mesh));
+        if let Some(Paint(paint)) = paint {
             material.0 = paint.clone();
             painted.0.insert(mesh.id());
         }
