@@ -8,6 +8,9 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use maquette_document::file::{self, without_bom};
 
+use crate::output;
+
+const DRIVERS: [&str; 2] = ["merge", "diff"];
 const PATTERNS: [&str; 3] = ["*.scene.json", "scene.json", "*.vscene"];
 
 /// Git takes a driver that fails for a conflict, and leaves our file looking clean. So whenever `maquette` is missing
@@ -31,6 +34,13 @@ pub fn set_attributes(folder: &Path) -> Result<Option<PathBuf>> {
     let (old, stamp) = file::read_text_if_any(&path)?.unzip();
     let mut text = old.unwrap_or_default();
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    for (pattern, name) in PATTERNS.iter().flat_map(|pattern| DRIVERS.map(|name| (pattern, name))) {
+        if let Some(word) = choice(&text, pattern, name).filter(|word| *word != format!("{name}=maquette")) {
+            output::warn(format_args!(
+                ".gitattributes says `{pattern} {word}`, which is kept: maquette will not {name} those"
+            ));
+        }
+    }
     let lines: Vec<_> = PATTERNS.iter().filter_map(|pattern| missing_line(&text, pattern)).collect();
     if lines.is_empty() {
         return Ok(None);
@@ -43,17 +53,17 @@ pub fn set_attributes(folder: &Path) -> Result<Option<PathBuf>> {
     Ok(Some(path))
 }
 
+/// The last word in which the file chooses the driver `name` for `pattern`.
+fn choice<'t>(text: &'t str, pattern: &str, name: &str) -> Option<&'t str> {
+    let lines = without_bom(text).lines().map(str::split_whitespace);
+    let words = lines.filter_map(|mut words| (words.next()? == pattern).then_some(words)).flatten();
+    words.filter(|&word| word == "binary" || word.trim_start_matches(['-', '!']).split('=').next() == Some(name)).last()
+}
+
 /// The line that gives `pattern` the drivers for which the file has made no choice of its own.
 fn missing_line(text: &str, pattern: &str) -> Option<String> {
-    let lines = without_bom(text).lines().map(str::split_whitespace);
-    let given: Vec<_> = lines.filter_map(|mut words| (words.next()? == pattern).then_some(words)).flatten().collect();
-    let is_given = |name: &str| {
-        given
-            .iter()
-            .any(|&word| word == "binary" || word.trim_start_matches(['-', '!']).split('=').next() == Some(name))
-    };
-    let missing: Vec<_> =
-        ["merge", "diff"].iter().filter(|name| !is_given(name)).map(|name| format!("{name}=maquette")).collect();
+    let missing = DRIVERS.iter().filter(|name| choice(text, pattern, name).is_none());
+    let missing: Vec<_> = missing.map(|name| format!("{name}=maquette")).collect();
     (!missing.is_empty()).then(|| format!("{pattern} {}", missing.join(" ")))
 }
 

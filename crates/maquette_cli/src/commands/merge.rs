@@ -1,12 +1,12 @@
 //! `maquette merge`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::OnceLock};
 
 use anyhow::Result;
 use maquette_document::{
     Resolved,
     file::{self, Stamp},
-    merge::{MergedFile, Outcome, merge_files},
+    merge::{Outcome, merge_files},
 };
 
 use super::resolve::describe;
@@ -44,29 +44,31 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let base = if self.base == *"/dev/null" { Vec::new() } else { file::read_bytes(&self.base)? };
-        let (ours, theirs) = (file::read_bytes(&self.ours)?, file::read_bytes(&self.theirs)?);
-        let (stamp, place) = (Stamp::of(&ours), self.path.as_ref().unwrap_or(&self.ours));
-        let (library, origin) = library_for(place);
-        let MergedFile { bytes, outcome } = merge_files([&base, &ours, &theirs], &library, &origin);
-        if bytes != ours {
-            file::save_bytes(&bytes, &self.ours, stamp)?;
-        }
-
-        let name = place.display();
+        let place = self.path.as_ref().unwrap_or(&self.ours);
+        let ((library, origin), stamp) = (library_for(place), OnceLock::new());
+        let read = |index: usize| match index {
+            0 if self.base == *"/dev/null" => Ok(Vec::new()),
+            0 => file::read_bytes(&self.base),
+            1 => file::read_bytes(&self.ours).inspect(|bytes| _ = stamp.get_or_init(|| Stamp::of(bytes))),
+            _ => file::read_bytes(&self.theirs),
+        };
+        let (outcome, name) = (merge_files(read, &library, &origin)?, place.display());
         let document = match outcome {
             Outcome::Scene(document) => document,
             Outcome::Lines(cause, document) => {
-                output::warn(format_args!("{name} was merged line by line, so check it: {cause}"));
+                output::warn(format_args!("{name} is merged line by line, so check it: {cause}"));
                 document
             }
-            Outcome::Markers(cause) => {
+            Outcome::Markers(cause, bytes) => {
+                file::save_bytes(&bytes, &self.ours, stamp.into_inner())?;
                 output::warn(format_args!(
                     "{name} has git's conflict markers, since it cannot be merged as a scene: {cause}"
                 ));
                 return Ok(Status::Problems);
             }
         };
+        file::save(&document, &self.ours, stamp.into_inner())?;
+
         let conflicts = document.conflicts();
         if !conflicts.is_empty() {
             let scene =

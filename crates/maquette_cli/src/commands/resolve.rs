@@ -1,10 +1,10 @@
 //! `maquette resolve`.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 use anyhow::Result;
 use maquette_document::{
-    Edit, Resolved,
+    Edit, Finding, Problem, Resolved,
     merge::{Choice, Conflict},
 };
 
@@ -56,12 +56,26 @@ impl Args {
                 return Ok(Status::Done);
             }
         };
+        let broken = dangling(&file.scene);
         file.apply(Edit::Resolve { at: self.at, choice })?;
         file.save()?;
+        // The side that deleted a node has won, and the other's references to it are still there.
+        let known: HashSet<_> = broken.iter().map(|finding| (finding.node, &finding.field)).collect();
+        let mut new = dangling(&file.scene);
+        new.retain(|finding| !known.contains(&(finding.node, &finding.field)));
+        output::diagnostics(&file.scene.locate(new));
         let left = file.scene.document().conflicts().len();
         output::note(format_args!("settled {}, {left} left", count(before.len() - left, "conflict")));
         Ok(Status::Done)
     }
+}
+
+fn dangling(scene: &Resolved) -> Vec<Finding> {
+    scene
+        .findings()
+        .into_iter()
+        .filter(|finding| matches!(finding.problem, Problem::DanglingReference { .. }))
+        .collect()
 }
 
 /// A conflict in four lines: its place, and each side's value.

@@ -15,6 +15,7 @@ use crate::{
 pub(super) fn check(table: &Table) -> Result<(), MergeError> {
     shared_ids(table)?;
     missing_ids(table)?;
+    renumbered(table)?;
     let junk = table.documents.map(|document| {
         let slots = document.written.subtree(Slot::FILE).take(if document.totals.damaged > 0 { usize::MAX } else { 0 });
         let junk = slots.map(|(slot, _)| document.node(slot)).filter(|node| node.has(Flags::JUNK));
@@ -124,6 +125,37 @@ fn missing_ids(table: &Table) -> Result<(), MergeError> {
             if is_ranked && is_shifted && count[side] > 0 && count[BASE].max(count[side]) > 1 {
                 return Err(MergeError::NoId(table.path(row)));
             }
+        }
+    }
+    Ok(())
+}
+
+/// A side that counted its nodes off anew has handed the ids of some to others, which are known by their looks.
+fn renumbered(table: &Table) -> Result<(), MergeError> {
+    for (side, name) in [(OURS, "our side"), (THEIRS, "their side")] {
+        let document = table.documents[side];
+        let is_counted = [&document.tree, &document.written].iter().any(|order| {
+            let slots = order.subtree(Slot::FILE).skip(1);
+            slots.zip(0..).all(|((slot, _), number)| document.node(slot).id().get() == number)
+        });
+        if !document.has_ids() || !is_counted {
+            continue;
+        }
+        let looks = |row: RowId, side: Side| {
+            let node = table.node(row, side)?;
+            // References were renumbered too.
+            let data = [node.props(), node.component_list()].map(|data| data.filter(|it| !it.text().contains("$node")));
+            let pose = node.pose().parts().map(|part| part.to_array().map(f32::to_bits));
+            Some((node.name(), node.type_key(), node.prefab(), pose, data))
+        };
+        let changed = table.nodes().filter(|&row| !table.same_text(row, BASE, side));
+        let changed = changed.map(|row| [BASE, side].map(|side| looks(row, side))).filter(|[old, new]| old != new);
+        let changed: Vec<_> = changed.collect();
+        let lost: FxHashSet<_> = changed.iter().filter_map(|[old, _]| old.as_ref()).collect();
+        let is_handed_on =
+            |[old, new]: &[Option<_>; 2]| old.is_some() && new.as_ref().is_some_and(|new| lost.contains(new));
+        if changed.iter().any(is_handed_on) && table.nodes().any(|row| !is_alike(table, row, BASE, opposite(side))) {
+            return Err(MergeError::Renumbered(name));
         }
     }
     Ok(())

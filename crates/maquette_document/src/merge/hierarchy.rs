@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
+    Subject,
     table::{BASE, FILE, OURS, RowId, Side, THEIRS, Table, opposite},
     view::{file_members, same},
 };
@@ -199,7 +200,8 @@ impl<'t> Hierarchy<'t> {
         }
     }
 
-    /// Keeps what the file's own members newly refer to, and the nodes that its new conflicts are about.
+    /// Keeps what the file's own members newly refer to, the nodes that its new conflicts are about, and those
+    /// that it chose to keep.
     fn need_for_file(&mut self, side: Side) {
         let table = self.table;
         let [old, new] = [BASE, side].map(|side| {
@@ -217,6 +219,16 @@ impl<'t> Hierarchy<'t> {
             targets
         });
         new.difference(&old).for_each(|(_, address)| self.need_address(address, side));
+
+        // To settle a deletion by keeping the node changes nothing in it, but is a choice as much as an edit is.
+        let [before, now] = [BASE, side].map(|side| {
+            let conflicts = table.documents[side].conflicts().into_iter();
+            let contested = conflicts.filter(|conflict| matches!(conflict.subject, Subject::Node(_)));
+            contested.filter_map(|conflict| conflict.subject.id()).collect::<FxHashSet<_>>()
+        });
+        for slot in before.difference(&now).filter_map(|&id| table.documents[side].slot_of(id)) {
+            self.need(table.row(slot, side), &[], side);
+        }
     }
 
     /// The node of `side` that an address starts at, and the address inside its prefab.

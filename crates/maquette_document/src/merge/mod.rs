@@ -23,6 +23,7 @@ mod diff;
 mod doubts;
 mod files;
 mod hierarchy;
+mod lines;
 mod order;
 mod plan;
 mod settle;
@@ -35,7 +36,7 @@ use std::sync::Arc;
 
 pub use conflict::{Choice, Conflict, Subject};
 pub use diff::{Change, Diff, Difference, diff};
-pub use files::{MergedFile, Outcome, merge_files};
+pub use files::{Outcome, merge_files};
 
 use crate::{
     asset_path::Origin,
@@ -63,6 +64,9 @@ pub enum MergeError {
     /// Nothing tells which of the nodes near this path is which.
     #[error("{0} has no id to tell it from the nodes beside it, and both sides changed them")]
     NoId(String),
+    /// One side, named here in words, gave its nodes new numbers, so the other's changes would land on the wrong ones.
+    #[error("{0} renumbered the nodes, and the other changed them")]
+    Renumbered(&'static str),
     /// A side changed text that loading passes over, such as a repeated key.
     #[error("their side changed a damaged part of {0}")]
     Damaged(String),
@@ -88,12 +92,15 @@ pub fn merge(
     library: &Library,
     origin: &Origin,
 ) -> Result<Arc<Document>, MergeError> {
-    let empty;
+    let (empty, reopened);
     let base = match base {
-        Some(base) if base.totals.bytes == ours.totals.bytes && base.to_text() == ours.to_text() => {
-            return Ok(theirs.clone());
+        _ if ours.has_text_of(theirs) => return Ok(ours.clone()),
+        Some(base) if base.has_text_of(theirs) => return Ok(ours.clone()),
+        Some(base) if base.has_text_of(ours) => return Ok(theirs.clone()),
+        Some(base) => {
+            reopened = settle::reopened([base, ours, theirs], library, origin);
+            reopened.as_deref().unwrap_or(base)
         }
-        Some(base) => base,
         None => {
             empty = r#"{"entities": []}"#.parse().map_err(|error| MergeError::Unreadable { side: "the base", error })?;
             &empty

@@ -1,19 +1,23 @@
 //! Settling conflicts: applying one side of each, and dropping its record.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Choice, Conflict, Subject,
     conflict::is_overridden,
+    table::{BASE, OURS, Side, THEIRS},
     view::{Names, View, align, data_members, named, same},
 };
 use crate::{
+    asset_path::Origin,
     edit::{EditError, Editing},
     field::FieldPath,
     id::{Address, NodeId},
     json::{Json, JsonBuf, Kind},
-    resolve::{NodeKey, is_removal},
-    text::{Flags, Layout, Node, Position, Slot},
+    resolve::{Library, NodeKey, Resolved, is_removal},
+    text::{Document, Flags, Layout, Node, Position, Slot},
 };
 
 /// A node's new parent, and the inherited node of that to go beneath.
@@ -23,7 +27,7 @@ type NewParent = (Slot, Option<Address>);
 struct Settling {
     conflicts: Vec<Conflict>,
     chosen: Vec<bool>,
-    choice: Choice,
+    side: Side,
     /// The records of each node's parent.
     moves: FxHashMap<NodeId, Vec<usize>>,
 }
@@ -31,7 +35,7 @@ struct Settling {
 impl Settling {
     fn value(&self, index: usize) -> Option<Json<'_>> {
         let conflict = &self.conflicts[index];
-        if self.choice == Choice::Ours { &conflict.ours } else { &conflict.theirs }.as_ref().map(JsonBuf::as_json)
+        [&conflict.base, &conflict.ours, &conflict.theirs][self.side].as_ref().map(JsonBuf::as_json)
     }
 
     fn chosen(&self) -> impl Iterator<Item = (&Subject, Option<Json<'_>>)> {
@@ -54,6 +58,25 @@ impl Settling {
     }
 }
 
+/// The base with the values that it had before those of its conflicts which both sides have settled, if there are any.
+///
+/// It holds one side of each, so whoever chose that side would seem to have left the matter to the other. Git makes
+/// such bases when two branches have merged each other.
+pub(super) fn reopened(
+    [base, ours, theirs]: [&Document; 3],
+    library: &Library,
+    origin: &Origin,
+) -> Option<Arc<Document>> {
+    let conflicts = Some(base.conflicts()).filter(|conflicts| !conflicts.is_empty())?;
+    let open: FxHashSet<_> = [ours, theirs].into_iter().flat_map(Document::conflicts).map(|open| open.at).collect();
+    let is_settled =
+        |conflict: &Conflict| !open.contains(&conflict.at) && !matches!(conflict.subject, Subject::Node(_));
+    let chosen = Some(conflicts.iter().map(is_settled).collect::<Vec<_>>()).filter(|chosen| chosen.contains(&true))?;
+    let mut scene = Resolved::new(base.clone(), origin.clone(), library).ok()?;
+    scene.edit_with(|editing| editing.settle(conflicts, chosen, Some(BASE))).ok()?;
+    Some(scene.document)
+}
+
 impl Editing<'_> {
     /// See [`Edit::Resolve`](crate::Edit::Resolve).
     pub(crate) fn resolve(&mut self, at: Option<&str>, choice: Choice) -> Result<(), EditError> {
@@ -66,16 +89,26 @@ impl Editing<'_> {
         if !chosen.contains(&true) {
             return at.map_or(Ok(()), |at| Err(EditError::NoSuchConflict(at.to_owned())));
         }
+        let side = match choice {
+            Choice::Ours => Some(OURS),
+            Choice::Theirs => Some(THEIRS),
+            Choice::Keep => None,
+        };
+        self.settle(conflicts, chosen, side)
+    }
+
+    /// Applies `side`, if there is one, of the `chosen` among the file's `conflicts`, and drops their records.
+    fn settle(&mut self, conflicts: Vec<Conflict>, chosen: Vec<bool>, side: Option<Side>) -> Result<(), EditError> {
         let mut moves = FxHashMap::<_, Vec<_>>::default();
         for (index, conflict) in conflicts.iter().enumerate() {
             if let Subject::Parent(id) = conflict.subject {
                 moves.entry(id).or_default().push(index);
             }
         }
-        let mut settling = Settling { conflicts, chosen, choice, moves };
+        let mut settling = Settling { conflicts, chosen, side: side.unwrap_or(OURS), moves };
         let slots: Vec<_> =
             settling.conflicts.iter().map(|conflict| self.document().slot_of(conflict.subject.id()?)).collect();
-        if choice != Choice::Keep {
+        if side.is_some() {
             self.apply_side(&mut settling)?;
         }
         // The records about a node go with it.

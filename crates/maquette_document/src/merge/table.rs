@@ -26,6 +26,8 @@ pub(super) struct Table<'a> {
     slots: Vec<[Option<Slot>; 3]>,
     /// The row of each slot of each version.
     rows: [Vec<u32>; 3],
+    /// For each row, whether each version has the base's text.
+    as_in_base: Vec<[bool; 3]>,
 }
 
 impl<'a> Table<'a> {
@@ -33,7 +35,7 @@ impl<'a> Table<'a> {
         let [base, ours, theirs] = documents;
         let mut slots = vec![[Some(Slot::FILE); 3]];
         slots.extend(ours.pair_by_id(base).into_iter().map(|(ours, base)| [base, ours, None]));
-        let mut table = Self { documents, names, slots, rows: Default::default() };
+        let mut table = Self { documents, names, slots, rows: Default::default(), as_in_base: Vec::new() };
         table.index(OURS);
 
         let pairs = theirs.pair_by_id(base);
@@ -54,6 +56,8 @@ impl<'a> Table<'a> {
         }
         table.index(BASE);
         table.index(THEIRS);
+        let as_in_base = |row| [table.has(row, BASE), table.compare(row, BASE, OURS), table.compare(row, BASE, THEIRS)];
+        table.as_in_base = (0..table.len()).map(as_in_base).collect();
         table
     }
 
@@ -143,12 +147,20 @@ impl<'a> Table<'a> {
     /// Whether two versions both have the node, with the same text but for its spacing.
     #[inline]
     pub fn same_text(&self, row: RowId, a: Side, b: Side) -> bool {
+        match [a, b].map(|side| self.as_in_base[row][side]) {
+            [false, false] => self.compare(row, a, b),
+            [a, b] => a && b,
+        }
+    }
+
+    #[inline]
+    fn compare(&self, row: RowId, a: Side, b: Side) -> bool {
         self.node(row, a).zip(self.node(row, b)).is_some_and(|(a, b)| same_text(a, b))
     }
 
     /// Whether two versions both have the node, with the same meaning.
     pub fn same_data(&self, row: RowId, a: Side, b: Side) -> bool {
         let at = |side: Side| Some((self.documents[side], self.slot(row, side)?));
-        at(a).zip(at(b)).is_some_and(|(a, b)| self.names.same(a, b))
+        self.same_text(row, a, b) || at(a).zip(at(b)).is_some_and(|(a, b)| self.names.same(a, b))
     }
 }

@@ -54,9 +54,6 @@ impl<'a> Names<'a> {
 
     /// Whether two nodes mean the same, wherever they are in their hierarchies.
     pub fn same(&self, (a, a_slot): (&Document, Slot), (b, b_slot): (&Document, Slot)) -> bool {
-        if same_text(a.node(a_slot), b.node(b_slot)) {
-            return true;
-        }
         let (a, b) = (self.view(a, a_slot), self.view(b, b_slot));
         let mut same = true;
         differences([a.members(), b.members()], true, &mut |_, _| same = false);
@@ -136,17 +133,24 @@ pub(super) fn to_object(entries: &Entries) -> JsonBuf {
 #[inline]
 pub(super) fn same_text(a: &Node, b: &Node) -> bool {
     let (a, b) = (a.object_halves(), b.object_halves());
-    a == b || a.into_iter().zip(b).all(|(a, b)| tokens(a).eq(tokens(b)))
+    a.into_iter().zip(b).all(|(a, b)| a == b || same_tokens(a.as_bytes(), b.as_bytes()))
 }
 
-/// The bytes of JSON text without the space between its tokens.
-fn tokens(text: &str) -> impl Iterator<Item = u8> {
+/// Whether two stretches of JSON text differ only in the space between their tokens.
+fn same_tokens(mut a: &[u8], mut b: &[u8]) -> bool {
     let (mut in_string, mut escaped) = (false, false);
-    text.bytes().filter(move |&byte| {
-        in_string ^= byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        in_string || byte > b' '
-    })
+    loop {
+        if !in_string {
+            (a, b) = (a.trim_ascii_start(), b.trim_ascii_start());
+        }
+        let ([byte, a_rest @ ..], [other, b_rest @ ..]) = (a, b) else { return a.is_empty() && b.is_empty() };
+        if byte != other {
+            return false;
+        }
+        in_string ^= *byte == b'"' && !escaped;
+        escaped = *byte == b'\\' && !escaped;
+        (a, b) = (a_rest, b_rest);
+    }
 }
 
 pub(super) fn same(a: Option<Json>, b: Option<Json>) -> bool {
@@ -244,6 +248,17 @@ pub(super) fn differences<'a>(members: [Entries<'a>; 2], in_node: bool, report: 
 }
 
 impl Document {
+    /// Whether both files have the same bytes.
+    pub(super) fn has_text_of(&self, other: &Document) -> bool {
+        fn pieces(document: &Document) -> impl Iterator<Item = ([&str; 2], usize)> {
+            document.written.subtree(Slot::FILE).map(|(slot, depth)| {
+                let node = document.node(slot);
+                (node.halves().map(|half| &node.buffer[half]), depth)
+            })
+        }
+        self.totals.bytes == other.totals.bytes && pieces(self).eq(pieces(other))
+    }
+
     /// The names from the top down to `slot`; `/` for the file.
     pub(super) fn path_of(&self, slot: Slot) -> String {
         let lineage = std::iter::successors(slot.node(), |&slot| self.tree.parent(slot)?.node());

@@ -4,7 +4,11 @@ use super::{
     FilePlan, Plan, Progress, RefactorError, Rewrite,
     rewrite::{Found, Rewriter},
 };
-use crate::{catalog::Seen, project::Project, resolve::Resolved};
+use crate::{
+    catalog::Seen,
+    project::{Project, is_scene_file},
+    resolve::Resolved,
+};
 
 impl Resolved {
     /// This scene with today's name for each former one, in the keys of overrides too.
@@ -20,9 +24,9 @@ impl Resolved {
 impl Project {
     /// Plans to [migrate](Resolved::migrated) every scene. Fails if one cannot be opened.
     pub fn plan_migration(&self, progress: Progress) -> Result<Plan, RefactorError> {
-        Plan::of(self.scene_files()?, progress, |path| {
+        Plan::of(self, progress, is_scene_file, |path| {
             let (scene, stamp) = self.open(path)?;
-            Ok(FilePlan { path: path.to_owned(), rewrite: scene.migrated(), stamp, in_transit: None })
+            Ok(FilePlan::of_scene(path, stamp, &scene, scene.migrated()))
         })
     }
 }

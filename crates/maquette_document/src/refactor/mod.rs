@@ -34,8 +34,8 @@ use rustc_hash::FxHashSet;
 use crate::{
     asset_path::AssetPath,
     file::{self, Batch, FileError, Stamp},
-    json::InvalidJson,
-    text::ReadError,
+    project::Project,
+    resolve::Resolved,
 };
 
 /// Is told how many files are done and how many there are, from several threads.
@@ -48,10 +48,8 @@ pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 pub enum RefactorError {
     #[error(transparent)]
     File(#[from] FileError),
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error("{}: {cause}", .path.display())]
-    Material { path: PathBuf, cause: InvalidJson },
+    #[error("{from} does not exist and nothing uses it, so if it was moved to {to}, that move is complete")]
+    NothingToMove { from: AssetPath, to: AssetPath },
     #[error("{} does not lie inside the project's assets", .0.display())]
     Outside(PathBuf),
     #[error("{0} cannot be moved onto or into itself")]
@@ -83,28 +81,68 @@ pub struct FilePlan {
     /// For a file that moves to where its new text would mean something else before: its next place, and text that
     /// is right in both.
     in_transit: Option<(PathBuf, String)>,
+    /// The prefabs that the file names.
+    prefabs: Vec<PathBuf>,
+}
+
+impl FilePlan {
+    fn new(path: &Path, stamp: Stamp, rewrite: Rewrite) -> Self {
+        Self { path: path.to_owned(), rewrite, stamp, in_transit: None, prefabs: Vec::new() }
+    }
+
+    fn of_scene(path: &Path, stamp: Stamp, scene: &Resolved, rewrite: Rewrite) -> Self {
+        let prefabs = scene.prefabs().iter().filter_map(|prefab| scene.origin().to_disk(prefab)).collect();
+        Self { prefabs, ..Self::new(path, stamp, rewrite) }
+    }
+
+    /// Stages the new text, if there is one, and gives the stamp that the file will have.
+    fn stage(&self) -> Result<(Batch, Stamp), FileError> {
+        let (mut batch, in_transit) = (Batch::new(), self.in_transit.as_ref().map(|(_, text)| text));
+        let stamp = match in_transit.or(self.rewrite.text.as_ref()) {
+            Some(text) => batch.write(text.as_bytes(), &self.path, self.stamp)?,
+            None => self.stamp,
+        };
+        Ok((batch, stamp))
+    }
+}
+
+/// Does `work` on each of `items` in parallel. Of several errors, gives the first item's.
+fn each<T: Sync, R: Send, E: Send>(
+    items: &[T],
+    progress: Progress,
+    work: impl Fn(&T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
+    let done = AtomicUsize::new(0);
+    let work = |item| {
+        let result = work(item);
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, items.len());
+        result
+    };
+    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
 }
 
 impl Plan {
-    /// Looks at each of `files` once, in parallel.
+    /// Looks once at each of the project's `files` that `is_wanted`, and at those that they use as prefabs, since a
+    /// prefab may have any name.
     fn of(
-        mut files: Vec<PathBuf>,
+        project: &Project,
         progress: Progress,
+        is_wanted: impl Fn(&Path) -> bool + Sync,
         plan: impl Fn(&Path) -> Result<FilePlan, RefactorError> + Sync,
     ) -> Result<Self, RefactorError> {
-        let mut seen = FxHashSet::default();
-        files.sort_by_key(|file| file.is_symlink());
-        files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
-        files.sort();
-        let done = AtomicUsize::new(0);
-        let plan = |file: &PathBuf| {
-            let planned = plan(file);
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
-            planned
-        };
-        let plans: Vec<_> = files.par_iter().map(plan).collect();
-        let mut files = plans.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let (mut wanted, others): (Vec<_>, FxHashSet<_>) =
+            project.files()?.into_par_iter().partition(|file| is_wanted(file));
+        let (mut seen, mut files) = (FxHashSet::default(), Vec::new());
+        while !wanted.is_empty() {
+            wanted.sort_by_cached_key(|file| (file.is_symlink(), file.clone()));
+            wanted.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+            let mut planned = each(&wanted, progress, |file| plan(file))?;
+            wanted =
+                planned.iter_mut().flat_map(|file| file.prefabs.drain(..)).filter(|it| others.contains(it)).collect();
+            files.append(&mut planned);
+        }
         files.retain(|file| !file.rewrite.replacements.is_empty() || !file.rewrite.notes.is_empty());
+        files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(Self { files, moves: Vec::new() })
     }
 
@@ -112,20 +150,21 @@ impl Plan {
     ///
     /// If the system fails midway, every file is whole, and planning and committing again finishes the work.
     pub fn commit(self) -> Result<(), FileError> {
-        let (mut batch, mut arrivals) = (Batch::new(), Vec::new());
-        for FilePlan { path, rewrite, stamp, in_transit } in &self.files {
-            match (&rewrite.text, in_transit) {
-                (Some(text), Some((to, first))) => {
-                    arrivals.push((text, to, batch.write(first.as_bytes(), path, *stamp)?))
-                }
-                (Some(text), None) => _ = batch.write(text.as_bytes(), path, *stamp)?,
-                (None, _) => {}
-            }
-        }
+        self.commit_with(&|_, _| {})
+    }
+
+    /// As [`Plan::commit`], telling how many files are staged.
+    pub fn commit_with(self, progress: Progress) -> Result<(), FileError> {
+        let (staged, stamps): (Vec<_>, Vec<_>) = each(&self.files, progress, FilePlan::stage)?.into_iter().unzip();
+        let mut batch = Batch::new();
+        staged.into_iter().for_each(|staged| batch.append(staged));
         self.moves.iter().for_each(|(from, to)| batch.rename(from, to));
         batch.commit()?;
-        arrivals
-            .into_iter()
-            .try_for_each(|(text, path, stamp)| file::save_bytes(text.as_bytes(), path, stamp).map(drop))
+        for (file, stamp) in self.files.iter().zip(stamps) {
+            if let Some(((path, _), text)) = file.in_transit.as_ref().zip(file.rewrite.text.as_ref()) {
+                file::save_bytes(text.as_bytes(), path, stamp)?;
+            }
+        }
+        Ok(())
     }
 }

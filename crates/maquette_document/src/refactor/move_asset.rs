@@ -1,18 +1,24 @@
 //! Moving a file or folder, and rewriting every path that the move would break.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     FilePlan, Plan, Progress, RefactorError, Replacement, Rewrite,
     rewrite::{Found, Rewriter},
 };
 use crate::{
-    asset_path::{Anchor, AssetPath, Origin},
+    asset_path::{AssetPath, Origin},
     catalog::Seen,
     file::{self, Fault},
-    json::{Json, JsonBuf, replaced},
-    project::{Project, is_material_file, is_scene_file, tidy},
-    resolve::Resolved,
+    json::JsonBuf,
+    project::{
+        MaterialText, Project, files_under, is_material_file, is_scene_file, material_name, material_path, tidy,
+    },
+    resolve::{Library, Resolved},
+    text::Layout,
 };
 
 /// The move of one file or folder of a project.
@@ -38,8 +44,11 @@ fn meta_of(path: &Path) -> PathBuf {
     path.with_added_extension("meta")
 }
 
-fn material_file(name: &str) -> AssetPath {
-    AssetPath::rooted(&format!("materials/{name}.mat.json"))
+/// What becomes of `path` when `from` is renamed `to`; `None` if it stays.
+fn carried(path: &AssetPath, from: &AssetPath, to: &AssetPath) -> Option<AssetPath> {
+    let rest = path.path().strip_prefix(from.path()).filter(|_| path.anchor() == from.anchor())?;
+    let moved = || Origin::default().resolve(&format!("{to}{rest}")).with_label(path.label());
+    (rest.is_empty() || rest.starts_with('/') || rest == ".meta").then(moved)
 }
 
 impl AssetMove {
@@ -49,7 +58,9 @@ impl AssetMove {
     pub fn new(project: &Project, from: &Path, to: &Path) -> Result<Self, RefactorError> {
         let on_disk = [tidy(from), tidy(to)];
         for path in &on_disk {
-            let homes = [Some(project.asset_root()), project.has_settings().then(|| project.root())];
+            // Out of the assets, a file could be named only by an absolute path.
+            let may_lie_outside = project.has_settings() && !on_disk[0].starts_with(project.asset_root());
+            let homes = [Some(project.asset_root()), may_lie_outside.then(|| project.root())];
             let inside = homes.into_iter().flatten().find_map(|home| path.strip_prefix(home).ok());
             match inside.filter(|_| !project.asset_root().starts_with(path)).map(Path::to_str) {
                 None => return Err(RefactorError::Outside(path.clone())),
@@ -59,19 +70,24 @@ impl AssetMove {
         }
         let [source, target] = on_disk.each_ref().map(|path| project.origin(path).path_of(path));
         let [has_source, has_target] = on_disk.each_ref().map(|path| path.symlink_metadata().is_ok());
+        let is_taken = |[from, to]: &[PathBuf; 2]| {
+            let is_respelling =
+                || from.as_os_str().eq_ignore_ascii_case(to) && same_file::is_same_file(from, to).unwrap_or(false);
+            from.symlink_metadata().is_ok() && to.symlink_metadata().is_ok() && !is_respelling()
+        };
+        let metas = on_disk.each_ref().map(|path| meta_of(path));
         match (has_source, has_target) {
             _ if on_disk[1].starts_with(&on_disk[0]) => Err(RefactorError::IntoItself(source)),
             (false, false) => Err(Fault::NotFound.at(from).into()),
-            (true, true) if !same_file::is_same_file(from, to).unwrap_or(false) => Err(Fault::Exists.at(to).into()),
+            _ if is_taken(&on_disk) => Err(Fault::Exists.at(to).into()),
+            _ if is_taken(&metas) => Err(Fault::Exists.at(&metas[1]).into()),
             _ => Ok(Self { from: source, to: target, on_disk, is_made: !has_source }),
         }
     }
 
     /// Where `path` is after the move; `None` if it stays.
     pub fn follow(&self, path: &AssetPath) -> Option<AssetPath> {
-        let rest = path.path().strip_prefix(self.from.path()).filter(|_| path.anchor() == self.from.anchor())?;
-        let moved = || Origin::default().resolve(&format!("{}{rest}", self.to)).with_label(path.label());
-        (rest.is_empty() || rest.starts_with('/') || rest == ".meta").then(moved)
+        carried(path, &self.from, &self.to)
     }
 
     /// Where a scene lives after the move. If that differs, [`Resolved::reload`] it there.
@@ -79,9 +95,27 @@ impl AssetMove {
         origin.file().and_then(|file| self.follow(file)).map_or_else(|| origin.clone(), |file| origin.moved_to(file))
     }
 
+    /// Where a file that was moved already lay before.
+    fn origin_before(&self, origin: &Origin) -> Option<Origin> {
+        Some(origin.moved_to(carried(origin.file().filter(|_| self.is_made)?, &self.to, &self.from)?))
+    }
+
+    /// Whether a file is on disk, before the move or after it.
+    fn exists(&self, path: &AssetPath, origin: &Origin) -> bool {
+        let places = [Some(path.clone()), self.follow(path)].into_iter().flatten();
+        places.filter_map(|path| origin.to_disk(&path)).any(|path| path.exists())
+    }
+
+    /// What `written` is meant to name. A file that was moved by other means may have left behind what it names.
+    fn meant(&self, written: &str, origin: &Origin) -> AssetPath {
+        let here = origin.resolve(written);
+        let before = self.origin_before(origin).map(|before| before.resolve(written));
+        before.filter(|before| !self.exists(&here, origin) && self.exists(before, origin)).unwrap_or(here)
+    }
+
     /// How the file that is at `origin` before the move must write `written` after it; `None` if that can stay.
     fn respell(&self, written: &str, origin: &Origin, spelling: Spelling) -> Option<String> {
-        let (meant, after) = (origin.resolve(written), self.origin_after(origin));
+        let (meant, after) = (self.meant(written, origin), self.origin_after(origin));
         let meant = self.follow(&meant).unwrap_or(meant);
         (after.resolve(written) != meant).then(|| match spelling {
             Spelling::Shortest => after.spell(&meant),
@@ -91,13 +125,10 @@ impl AssetMove {
 
     /// What a string of unknown data would have to read if it were a path, from its scene or from the asset root.
     fn respell_if_file(&self, text: &str, origin: &Origin) -> Option<String> {
-        let exists = |path: &AssetPath| {
-            let places = [Some(path.clone()), self.follow(path)].into_iter().flatten();
-            places.filter_map(|path| origin.to_disk(&path)).any(|path| path.exists())
-        };
         let origins = text.contains(['.', '/']).then(|| [origin.clone(), Origin::unsaved(origin.asset_root())])?;
-        let respelled =
-            |origin: &Origin| self.respell(text, origin, Spelling::Shortest).filter(|_| exists(&origin.resolve(text)));
+        let respelled = |origin: &Origin| {
+            self.respell(text, origin, Spelling::Shortest).filter(|_| self.exists(&self.meant(text, origin), origin))
+        };
         origins.iter().find_map(respelled)
     }
 
@@ -121,9 +152,8 @@ impl AssetMove {
             }
             Found::Material(token) => {
                 let name = token.as_str().unwrap_or_default();
-                let Some(file) = self.follow(&material_file(&name)).filter(|_| !name.is_empty()) else { return };
-                let new = file.path().strip_prefix("materials/").and_then(|name| name.strip_suffix(".mat.json"));
-                match new.filter(|_| file.anchor() == Anchor::Root) {
+                let Some(file) = self.follow(&material_path(&name)).filter(|_| !name.is_empty()) else { return };
+                match material_name(&file) {
                     Some(new) => rewriter.replace(token, new.to_owned()),
                     None => {
                         let file = origin.file().map(|file| format!(" of {file}")).unwrap_or_default();
@@ -137,33 +167,55 @@ impl AssetMove {
         refusal.map_or(Ok(rewrite), Err)
     }
 
-    fn plan_scene(&self, project: &Project, path: &Path) -> Result<FilePlan, RefactorError> {
-        let (scene, stamp) = project.open(path)?;
-        let (rewrite, mut in_transit) = (self.rewrite(&scene)?, None);
-        if path == self.on_disk[0] {
-            let anchored = self.rewrite_scene(&scene, Spelling::Anchored)?.text;
-            in_transit =
-                anchored.filter(|text| Some(text) != rewrite.text.as_ref()).map(|text| (self.on_disk[1].clone(), text));
-        }
-        Ok(FilePlan { path: path.to_owned(), rewrite, stamp, in_transit })
-    }
-
-    fn plan_material(&self, project: &Project, path: &Path) -> Result<FilePlan, RefactorError> {
-        let ((text, stamp), origin) = (file::read_text(path)?, project.origin(path));
-        let body = file::without_bom(&text).trim_ascii();
-        body.parse::<JsonBuf>().map_err(|cause| RefactorError::Material { path: path.to_owned(), cause })?;
-        let textures = Json::trusted(body).get("textures").into_iter().flat_map(Json::members);
-        let (mut rewrite, mut splices) = (Rewrite::default(), Vec::new());
-        for token in textures.map(|(_, texture)| texture.get("path").unwrap_or(texture)) {
-            let Some(old) = token.as_str().filter(|old| !old.is_empty()) else { continue };
-            if let Some(new) = self.respell(&old, &origin, Spelling::Anchored) {
-                splices.push((token, JsonBuf::string(&new)));
-                rewrite.replacements.push(Replacement { node: None, old: old.into_owned(), new });
+    /// The project's prefabs, with each that moves at both of its places. They tell which overrides are paths, and
+    /// after a move that was begun or made, some scenes name the one place and some the other.
+    fn library(&self, project: &Project) -> Result<Library, RefactorError> {
+        let library = Library::on_disk(project.catalog(), Origin::unsaved(Some(project.asset_root())));
+        let (now, [here, there]) = match self.is_made {
+            true => (&self.on_disk[1], [&self.to, &self.from]),
+            false => (&self.on_disk[0], [&self.from, &self.to]),
+        };
+        for path in files_under(now)?.iter().filter(|path| is_scene_file(path)) {
+            let alias = carried(&project.origin(path).path_of(path), here, there);
+            if let Some((alias, (document, _))) = alias.zip(file::open(path).ok()) {
+                library.insert(&alias, Ok(Arc::new(document)));
             }
         }
-        rewrite.text = (!splices.is_empty()).then(|| replaced(&text, &splices));
-        Ok(FilePlan { path: path.to_owned(), rewrite, stamp, in_transit: None })
+        Ok(library)
     }
+
+    fn plan_scene(&self, library: &Library, origin: Origin, path: &Path) -> Result<FilePlan, RefactorError> {
+        let (document, stamp) = file::open(path)?;
+        let scene = Resolved::new(document, origin, library).map_err(|limit| Fault::from(limit).at(path))?;
+        let mut plan = FilePlan::of_scene(path, stamp, &scene, self.rewrite(&scene)?);
+        if path == self.on_disk[0] {
+            let anchored = self.rewrite_scene(&scene, Spelling::Anchored)?.text;
+            let anchored = anchored.filter(|text| Some(text) != plan.rewrite.text.as_ref());
+            plan.in_transit = anchored.map(|text| (self.on_disk[1].clone(), text));
+        }
+        Ok(plan)
+    }
+
+    fn plan_material(&self, origin: &Origin, path: &Path) -> Result<FilePlan, RefactorError> {
+        let (material, stamp) = MaterialText::open(path)?;
+        let (mut rewrite, mut splices) = (Rewrite::default(), Vec::new());
+        material.walk(|seen| {
+            if let Seen::Asset(link) = seen
+                && let Some(new) = self.respell(&link.path, origin, Spelling::Anchored)
+            {
+                splices.push((link.token, JsonBuf::string(&new)));
+                rewrite.replacements.push(Replacement { node: None, old: link.path.into_owned(), new });
+            }
+        });
+        rewrite.text = (!splices.is_empty()).then(|| material.with_replacements(&splices));
+        Ok(FilePlan::new(path, stamp, rewrite))
+    }
+}
+
+/// Whether a JSON file of any name holds a scene. Other data has a `type` or `children` too often to count as a node.
+fn holds_scene(path: &Path) -> bool {
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    is_json && file::open(path).is_ok_and(|(document, _)| document.layout() != Layout::Bare)
 }
 
 fn is_nameable(path: &str) -> bool {
@@ -175,21 +227,18 @@ impl Project {
     ///
     /// Fails if one of those cannot be read, since nothing then tells whether it uses the asset.
     pub fn plan_move(&self, moved: &AssetMove, progress: Progress) -> Result<Plan, RefactorError> {
-        let [from, to] = &moved.on_disk;
-        let mut files = self.files()?;
-        // A prefab may have any name.
-        let is_prefab = |path: &PathBuf| {
-            let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-            is_json && file::open(path).is_ok_and(|(document, _)| document.layout() != crate::Layout::Bare)
-        };
-        files.retain(|path| is_scene_file(path) || is_material_file(path) || is_prefab(path));
-        let mut plan = Plan::of(files, progress, |path| match is_material_file(path) {
-            true => moved.plan_material(self, path),
-            false => moved.plan_scene(self, path),
+        let ([from, to], library) = (&moved.on_disk, moved.library(self)?);
+        let is_wanted = |path: &Path| is_scene_file(path) || is_material_file(path) || holds_scene(path);
+        let mut plan = Plan::of(self, progress, is_wanted, |path| match is_material_file(path) {
+            true => moved.plan_material(&self.origin(path), path),
+            false => moved.plan_scene(&library, self.origin(path), path),
         })?;
         // The asset goes last: while it is at its old place, the whole move can be asked for again.
         plan.moves.extend(meta_of(from).is_file().then(|| (meta_of(from), meta_of(to))));
         plan.moves.extend((!moved.is_made).then(|| (from.clone(), to.clone())));
-        if plan.moves.is_empty() && plan.files.is_empty() { Err(Fault::NotFound.at(from).into()) } else { Ok(plan) }
+        if plan.moves.is_empty() && plan.files.is_empty() {
+            return Err(RefactorError::NothingToMove { from: moved.from.clone(), to: moved.to.clone() });
+        }
+        Ok(plan)
     }
 }
