@@ -130,7 +130,8 @@ fn missing_ids(table: &Table) -> Result<(), MergeError> {
     Ok(())
 }
 
-/// A side that counted its nodes off anew has handed the ids of some to others, which are known by their looks.
+/// A side that counted its nodes off anew has handed the ids of some to others, which are known by their looks:
+/// a node has a new name or pose, and is now just what another was.
 fn renumbered(table: &Table) -> Result<(), MergeError> {
     for (side, name) in [(OURS, "our side"), (THEIRS, "their side")] {
         let document = table.documents[side];
@@ -146,15 +147,17 @@ fn renumbered(table: &Table) -> Result<(), MergeError> {
             // References were renumbered too.
             let data = [node.props(), node.component_list()].map(|data| data.filter(|it| !it.text().contains("$node")));
             let pose = node.pose().parts().map(|part| part.to_array().map(f32::to_bits));
-            Some((node.name(), node.type_key(), node.prefab(), pose, data))
+            Some(((node.name(), pose), (node.type_key(), node.prefab(), data)))
         };
         let changed = table.nodes().filter(|&row| !table.same_text(row, BASE, side));
         let changed = changed.map(|row| [BASE, side].map(|side| looks(row, side))).filter(|[old, new]| old != new);
         let changed: Vec<_> = changed.collect();
         let lost: FxHashSet<_> = changed.iter().filter_map(|[old, _]| old.as_ref()).collect();
-        let is_handed_on =
-            |[old, new]: &[Option<_>; 2]| old.is_some() && new.as_ref().is_some_and(|new| lost.contains(new));
-        if changed.iter().any(is_handed_on) && table.nodes().any(|row| !is_alike(table, row, BASE, opposite(side))) {
+        let is_handed_on = changed.iter().any(|pair| match pair {
+            [Some(old), Some(new)] => lost.contains(new) && old.0 != new.0,
+            _ => false,
+        });
+        if is_handed_on && table.nodes().any(|row| !is_alike(table, row, BASE, opposite(side))) {
             return Err(MergeError::Renumbered(name));
         }
     }
