@@ -1,6 +1,7 @@
 //! The `maquette` command: inspect, edit, check, diff and merge scenes without building the game.
 
 mod arguments;
+mod checking;
 mod commands;
 mod git;
 mod output;

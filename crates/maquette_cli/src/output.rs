@@ -1,6 +1,7 @@
 //! All that the command prints. Text from scenes is made [`printable`] here, so that it cannot steer a terminal.
 
 use std::{
+    cmp::Reverse,
     fmt::{Display, Write as _},
     io::{self, BufWriter, ErrorKind, Write},
 };
@@ -9,11 +10,14 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use maquette_document::{
-    Diagnostic, ProjectError,
+    Diagnostic, Finding, ProjectError, Resolved,
     file::{Fault, FileError},
     printable,
 };
+use rayon::prelude::*;
 use serde::Serialize;
+
+use crate::arguments::shown;
 
 /// How many diagnostics a command other than `check` shows.
 const FEW: usize = 10;
@@ -46,6 +50,11 @@ impl Output {
         self.scratch = scratch;
     }
 
+    /// Prints spaces.
+    pub fn indent(&mut self, width: usize) {
+        self.raw(&" ".repeat(width));
+    }
+
     /// Prints `text` and ends the line. A line break inside it is escaped.
     pub fn line(&mut self, text: impl Display) {
         self.styled(Style::new(), text);
@@ -75,9 +84,17 @@ impl Output {
         }
     }
 
+    /// Writes out what was printed so far, so that it comes before what goes to standard error next.
+    pub fn flush(&mut self) {
+        if self.failure.is_none() {
+            self.failure = self.stream.flush().err();
+        }
+    }
+
     /// Writes out all that is left. A closed pipe is no failure.
     pub fn finish(mut self) -> Result<()> {
-        match self.failure.take().or_else(|| self.stream.flush().err()) {
+        self.flush();
+        match self.failure {
             Some(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the result"),
             _ => Ok(()),
         }
@@ -108,24 +125,46 @@ pub fn warn(message: impl Display) {
 pub fn error(error: &anyhow::Error) {
     let in_project = || if let ProjectError::File(error) = error.downcast_ref()? { Some(error) } else { None };
     match error.downcast_ref::<FileError>().or_else(in_project) {
-        Some(error @ FileError { fault: Fault::Refused(_), .. }) => diagnostic(&error.to_diagnostic()),
+        Some(error @ FileError { fault: Fault::Refused(_), .. }) => {
+            diagnostics(vec![error.to_diagnostic()], Detail::Source)
+        }
         _ => labelled(AnsiColor::Red, "error", format_args!("{error:#}")),
     }
 }
 
-/// Shows a diagnostic over its source line.
-pub fn diagnostic(diagnostic: &Diagnostic) {
-    let is_styled = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
-    let nearby = Diagnostic { file: crate::arguments::shown(&diagnostic.file).to_owned(), ..diagnostic.clone() };
-    to_stderr(format_args!("{}\n", nearby.render(is_styled)));
+/// How much of a diagnostic is shown.
+#[derive(Clone, Copy)]
+pub enum Detail {
+    Source,
+    OneLine,
 }
 
-/// Shows the first few diagnostics, errors first, and counts the rest.
-pub fn diagnostics(all: &[Diagnostic]) {
-    let (errors, warnings) = (all.iter().filter(|it| it.is_error()), all.iter().filter(|it| !it.is_error()));
-    errors.chain(warnings).take(FEW).for_each(diagnostic);
-    if all.len() > FEW {
-        note(format_args!("and {} more: `maquette check` shows them all", all.len() - FEW));
+/// Shows diagnostics, with their files named from the working folder.
+pub fn diagnostics(mut all: Vec<Diagnostic>, detail: Detail) {
+    let is_styled = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+    let render = |diagnostic: &mut Diagnostic| {
+        diagnostic.file = shown(&diagnostic.file).to_owned();
+        match detail {
+            Detail::Source => diagnostic.render(is_styled) + "\n\n",
+            Detail::OneLine => format!("{}: {diagnostic}\n", diagnostic.problem.severity()),
+        }
+    };
+    for some in all.chunks_mut(1024) {
+        let text: String = some.par_iter_mut().with_min_len(FEW).map(render).collect();
+        if anstream::stderr().write_all(text.as_bytes()).is_err() {
+            return;
+        }
+    }
+}
+
+/// Shows the first few of a scene's findings, errors first, and counts the rest.
+pub fn findings(scene: &Resolved, mut all: Vec<Finding>) {
+    let more = all.len().saturating_sub(FEW);
+    all.sort_by_key(|finding| Reverse(finding.problem.severity()));
+    all.truncate(FEW);
+    diagnostics(scene.locate(all), Detail::Source);
+    if more > 0 {
+        note(format_args!("and {more} more: `maquette check` shows them all"));
     }
 }
 

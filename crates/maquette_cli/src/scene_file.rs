@@ -2,20 +2,25 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 use anyhow::Result;
 use maquette_document::{
-    Applied, Catalog, Edit, Library, NodeKey, Origin, Project, Resolved,
+    Applied, Catalog, Edit, Library, NodeKey, Origin, PrefabChange, Project, Resolved,
     file::{self, Stamp},
 };
+use maquette_runtime::NodeTypeRegistry;
 
-use crate::output;
+use crate::{
+    arguments::shown,
+    output::{self, Output},
+};
 
 /// The types that every build has, for a project without a schema.
 pub fn built_in_catalog() -> Arc<Catalog> {
-    Arc::default()
+    static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| NodeTypeRegistry::default().catalog());
+    CATALOG.clone()
 }
 
 /// The project that a file or folder lies in.
@@ -34,6 +39,7 @@ pub fn library_for(path: &Path) -> (Library, Origin) {
 pub struct SceneFile {
     pub path: PathBuf,
     pub scene: Resolved,
+    project: Project,
     /// Of the file as it was read.
     pub stamp: Stamp,
     is_edited: bool,
@@ -41,8 +47,9 @@ pub struct SceneFile {
 
 impl SceneFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let (scene, stamp) = project_of(path)?.open(path)?;
-        Ok(Self { path: path.to_owned(), scene, stamp, is_edited: false })
+        let project = project_of(path)?;
+        let (scene, stamp) = project.open(path)?;
+        Ok(Self { path: path.to_owned(), scene, project, stamp, is_edited: false })
     }
 
     /// The node that NODE names.
@@ -56,6 +63,15 @@ impl SceneFile {
         applied.notes.iter().for_each(output::warn);
         self.is_edited |= !applied.undo.is_empty();
         Ok(applied)
+    }
+
+    /// Writes the scene, its prefab and the scenes that must follow, all or none, and prints the node's address.
+    pub fn commit(self, change: &PrefabChange, out: &mut Output) -> Result<()> {
+        let followers = self.project.commit_prefab_change(change, &self.path, self.stamp)?;
+        change.notes.iter().for_each(output::warn);
+        followers.iter().for_each(|file| output::note(format_args!("updated {}", shown(file).display())));
+        out.line(&change.node);
+        Ok(())
     }
 
     /// Writes the file in place, if an edit changed it and nobody else has.

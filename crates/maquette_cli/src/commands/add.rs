@@ -44,7 +44,7 @@ impl Args {
         let place = arguments::parent(scene, &self.parent)?.map(Place::under).unwrap_or_default();
         let edit = match (&self.prefab, self.type_key.as_deref().unwrap_or_default()) {
             (Some(prefab), _) => {
-                let prefab = arguments::asset(scene.origin(), prefab);
+                let prefab = arguments::nameable(arguments::asset(scene.origin(), prefab))?;
                 scene.library().document(&prefab)?;
                 Edit::add_instance(place, &scene.origin().spell(&prefab), &self.name.unwrap_or_default())
             }
@@ -56,7 +56,7 @@ impl Args {
         let created = file.apply(edit)?.created;
         file.save()?;
         for node in created.into_iter().filter_map(|key| file.scene.node(key)) {
-            output::diagnostics(&file.scene.locate(node.findings()));
+            output::findings(&file.scene, node.findings());
             out.line(node.address());
         }
         Ok(Status::Done)

@@ -1,16 +1,18 @@
 //! `maquette convert`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use maquette_document::{
-    Conversion,
+    Conversion, Edit, JsonBuf, Project,
     file::{self, Expect, Fault, FileError},
+    project::identity,
 };
+use uuid::Uuid;
 
 use crate::{
     Status,
-    arguments::{self, LayoutName},
+    arguments::{self, LayoutName, shown},
     output,
     scene_file::{SceneFile, project_of},
 };
@@ -35,18 +37,30 @@ pub struct Args {
     /// Number the nodes 0, 1, 2… in hierarchy order
     #[arg(long)]
     renumber: bool,
-    /// Replace OUT if it exists
+    /// Give the scene a new sceneGuid in place too, as a copied file needs
+    #[arg(long)]
+    new_guid: bool,
+    /// Replace OUT if it exists, and renumber even a prefab that other scenes hold
     #[arg(long)]
     force: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let source = SceneFile::open(&self.input)?;
-        let origin = project_of(&self.output)?.origin(&self.output);
+        let mut source = SceneFile::open(&self.input)?;
+        let is_in_place = identity(&self.input) == identity(&self.output);
+        let path = if is_in_place { &self.input } else { &self.output };
+        let project = project_of(path)?;
+        let origin = project.origin(path);
+        if is_in_place && self.renumber && !self.force {
+            refuse_if_held(&project, path)?;
+        }
+        if is_in_place && self.new_guid {
+            let value = Some(JsonBuf::string(&Uuid::new_v4().to_string()));
+            source.apply(Edit::SetFileMember { key: "sceneGuid".to_owned(), value })?;
+        }
         let conversion = Conversion { layout: self.layout.map(Into::into), renumber: self.renumber };
         let converted = source.scene.convert(&origin, conversion)?;
-        let is_in_place = origin == *source.scene.origin();
         let expect = match self.force {
             _ if is_in_place => source.stamp.into(),
             true => Expect::Anything,
@@ -59,4 +73,14 @@ impl Args {
         converted.notes.iter().for_each(output::warn);
         Ok(Status::Done)
     }
+}
+
+/// Overrides and references in other scenes name a prefab's nodes by id, and would come to mean other nodes.
+fn refuse_if_held(project: &Project, file: &Path) -> Result<()> {
+    let (index, path) = (project.index()?, project.origin(file).path_of(file));
+    if let Some(user) = index.users_of(&path).find(|user| user.path != path) {
+        let (user, file) = (shown(&user.file).display(), file.display());
+        bail!("{user} uses {file} and may name its nodes by id: add --force to renumber them all the same");
+    }
+    Ok(())
 }

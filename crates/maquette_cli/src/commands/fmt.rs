@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use maquette_document::file::{self, Batch, Fault, FileError, Stamp};
-use maquette_document::limits::{Limit, MAX_FILE_BYTES};
+use maquette_document::{
+    file::{self, Batch, Fault, FileError, Stamp},
+    limits::{Limit, MAX_FILE_BYTES},
+    project::is_scene_file,
+};
 use rayon::prelude::*;
 
 use crate::{
@@ -30,7 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Status> {
-        let files = arguments::scene_files(&self.paths)?;
+        let files = arguments::files(&self.paths, is_scene_file)?;
         let results: Vec<_> = files.par_iter().map(|file| self.stage(file)).collect();
         let (mut batch, mut changed, mut failures) = (Batch::new(), Vec::new(), 0);
         for (file, result) in files.iter().zip(results) {

@@ -40,7 +40,10 @@ impl Args {
             Some(base) => {
                 let project = project_of(&self.file)?;
                 let origin = project.origin(&self.file);
-                project.library().open(&arguments::asset(&origin, base))?.new_variant(&name, &origin)?
+                project
+                    .library()
+                    .open(&arguments::nameable(arguments::asset(&origin, base))?)?
+                    .new_variant(&name, &origin)?
             }
         };
         file::save(&document, &self.file, Expect::Absent)?;

@@ -13,7 +13,7 @@ use crate::{Status, arguments, output, scene_file::SceneFile};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   maquette rm keep.scene.json /Keep/Troll
-  maquette rm keep.scene.json 41 components/Health")]
+  maquette rm keep.scene.json /Keep/Troll components/Health")]
 pub struct Args {
     /// The scene
     #[arg(value_parser = arguments::path())]
@@ -36,12 +36,17 @@ impl Args {
             return Ok(Status::Done);
         }
         let (key, removed) = (node.key(), node.subtree().map(|(node, _)| node.key()).collect());
-        let dangling = references_to(&file.scene, &removed);
+        let mut dangling = references_to(&file.scene, &removed);
+        // An instance answers for the references that it inherits.
+        let instance = node.instance().map(|instance| instance.key());
+        dangling.extend(instance.filter(|instance| !dangling.contains(instance)));
         file.apply(Edit::remove(key))?;
         file.save()?;
-        let is_dangling = |finding: &Finding| matches!(finding.problem, Problem::DanglingReference { .. });
+        let is_dangling = |finding: &Finding| {
+            matches!(finding.problem, Problem::DanglingReference { .. } | Problem::RemovedTarget { .. })
+        };
         let findings = dangling.into_iter().filter_map(|key| file.scene.node(key)).flat_map(|node| node.findings());
-        output::diagnostics(&file.scene.locate(findings.filter(is_dangling).collect()));
+        output::findings(&file.scene, findings.filter(is_dangling).collect());
         Ok(Status::Done)
     }
 }

@@ -50,7 +50,7 @@ impl Args {
             bail!("`{place}` of {} {problem}", self.node);
         }
         file.save()?;
-        output::diagnostics(&file.scene.locate(new));
+        output::findings(&file.scene, new);
         Ok(Status::Done)
     }
 }

@@ -33,17 +33,18 @@ impl Catalog {
         }
         let mut keywords: Value = serde_json::from_str(FORMAT).unwrap_or_default();
         let definitions = &mut keywords["definitions"];
-        definitions["typedNode"] = self.typed(self.nodes.values(), "props");
-        definitions["typedComponent"] = self.typed(self.components.values(), "data");
+        let of_engine = json!({ "type": "string", "pattern": "^bevy_.*::" });
+        definitions["typedNode"] = self.typed(self.nodes.values(), None, "props");
+        definitions["typedComponent"] = self.typed(self.components.values(), Some(of_engine), "data");
         for (index, shape) in self.shapes.values().enumerate() {
             definitions[format!("shape{index}")] = self.schema_of(shape, None);
         }
         serde_json::to_string_pretty(&Schema { keywords, catalog: self }).unwrap_or_default() + "\n"
     }
 
-    /// An object whose `type` is one of `entries`, and decides what its member `data` holds.
-    fn typed<'a>(&self, entries: impl Iterator<Item = &'a TypeEntry>, data: &str) -> Value {
-        let (mut keys, mut cases) = (Vec::new(), vec![json!(true)]);
+    /// An object whose `type` is one of `entries` or fits `other`, and decides what its member `data` holds.
+    fn typed<'a>(&self, entries: impl Iterator<Item = &'a TypeEntry>, other: Option<Value>, data: &str) -> Value {
+        let (mut keys, mut cases) = (Vec::from_iter(other), vec![json!(true)]);
         for entry in entries {
             keys.extend(names(
                 &entry.key,
@@ -95,8 +96,7 @@ impl Catalog {
                 json!({ "type": "object", "properties": self.properties(fields, default.or(own.as_ref())) })
             }
             Shape::Enum { variants, tag: Some(tag) } => {
-                let data =
-                    |variant: &Variant| variant.shape.as_ref().map_or(json!({}), |data| self.schema_of(data, None));
+                let data = |variant: &Variant| self.tagged_data(variant, variants);
                 let cases = variants.iter().map(|variant| case(tag, &variant.name, &variant.former, data(variant)));
                 let untagged = default.and_then(|default| Variant::find(variants, default.get(tag)?.as_str()?));
                 let untagged = untagged.or(variants.first()).map_or(json!({}), data);
@@ -125,6 +125,23 @@ impl Catalog {
                 None => json!({}),
             },
         }
+    }
+
+    /// The fields of one variant under a tag. Changing the tag leaves those of the others, so they count too.
+    fn tagged_data(&self, variant: &Variant, variants: &[Variant]) -> Value {
+        let own = self.properties(self.fields(variant.shape.as_ref()), None);
+        let mut others = Map::new();
+        for (name, mut schema) in
+            variants.iter().flat_map(|other| self.properties(self.fields(other.shape.as_ref()), None))
+        {
+            if !own.contains_key(&name) {
+                schema["doNotSuggest"] = json!(true);
+                schema.as_object_mut().map(|keywords| keywords.remove("description"));
+                others.entry(name).or_insert(schema);
+            }
+        }
+        let own = variant.shape.as_ref().map_or(json!({}), |data| self.schema_of(data, None));
+        json!({ "allOf": [own], "properties": others })
     }
 
     fn properties(&self, fields: &[Field], defaults: Option<&Value>) -> Map<String, Value> {

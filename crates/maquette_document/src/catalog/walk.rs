@@ -144,17 +144,13 @@ impl Catalog {
         repeated_keys(members.iter().map(|&(key, _)| key), |key| visit(Seen::Repeated(key)));
         for (key, value) in members {
             let name = key.as_str().unwrap_or_default();
-            match shape {
-                Shape::Enum { variants, tag: Some(tag) } if *tag == name => {
-                    if !walk_variant(variants, value, visit) {
-                        visit(Seen::Wrong { value, expected: one_of(variants) });
-                    }
-                    continue;
-                }
-                Shape::Map { key: keys, .. } if !self.is_key(keys, &name) => {
-                    visit(Seen::Wrong { value: key, expected: self.describe(keys) });
-                }
-                _ => {}
+            if self.walk_tag(shape, &name, value, visit) {
+                continue;
+            }
+            if let Shape::Map { key: keys, .. } = shape
+                && !self.is_key(keys, &name)
+            {
+                visit(Seen::Wrong { value: key, expected: self.describe(keys) });
             }
             let part = self.part(shape, Some(object), &name).unwrap_or_else(|| {
                 visit(Seen::UnknownField { key, near: self.near_field(shape, &name) });
@@ -167,6 +163,15 @@ impl Catalog {
             }
             self.walk(part.shape, value, visit);
         }
+    }
+
+    /// Walks the member `key` of a value of the shape `outer` if it is an enum's tag, and tells whether it was.
+    pub(crate) fn walk_tag<'a>(&self, outer: &Shape, key: &str, value: Json<'a>, visit: Visit<'_, 'a>) -> bool {
+        let Shape::Enum { variants, tag: Some(tag) } = self.bare(outer) else { return false };
+        if tag == key && !walk_variant(variants, value, visit) {
+            visit(Seen::Wrong { value, expected: one_of(variants) });
+        }
+        tag == key
     }
 
     fn is_key(&self, shape: &Shape, key: &str) -> bool {

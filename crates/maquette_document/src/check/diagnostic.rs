@@ -15,6 +15,9 @@ use crate::{
     text::{Document, ReadError, Slot},
 };
 
+/// Holds the place of a file's name while a diagnostic is rendered. No [`printable`] text has this character.
+const FILE: &str = "\u{85}";
+
 /// A problem in an open scene. It is cheap to make; [`Resolved::locate`] finds its line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -101,10 +104,13 @@ impl Diagnostic {
 
     /// The problem in words, after the field and node that it is in.
     pub fn message(&self) -> String {
-        let place = match (&self.field, &self.node) {
-            (Some(field), Some((_, path))) => format!("`{field}` of {path}: "),
+        // The path of a node without a name would not tell which it is.
+        let node =
+            self.node.as_ref().map(|(id, path)| if path.ends_with('/') { format!("node {id}") } else { path.clone() });
+        let place = match (&self.field, node) {
+            (Some(field), Some(node)) => format!("`{field}` of {node}: "),
             (Some(field), None) => format!("`{field}`: "),
-            (None, Some((_, path))) => format!("{path}: "),
+            (None, Some(node)) => format!("{node}: "),
             (None, None) => String::new(),
         };
         let hint = self.problem.suggestion().map(|near| format!(" (did you mean `{near}`?)"));
@@ -115,20 +121,16 @@ impl Diagnostic {
     pub fn render(&self, styled: bool) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let title = level.primary_title(printable(&self.message()).into_owned()).id(self.problem.code());
-        let place = printable(&self.place()).into_owned();
-        let group = match &self.line {
-            Some(SourceLine { line, text, highlight, .. }) => {
-                // The library would count the column from the start of an excerpt, so the place is given apart.
-                let parts = [..highlight.start, ..highlight.end, ..text.len()];
-                let [start, end, _] = parts.map(|part| printable(&text[part]).len());
-                let snippet = Snippet::source(printable(text))
-                    .line_start(*line)
-                    .annotation(AnnotationKind::Primary.span(start..end));
-                title.element(Origin::path(place)).element(snippet)
-            }
-            None => title.element(Origin::path(place)),
+        let (renderer, place) = (if styled { Renderer::styled() } else { Renderer::plain() }, self.place());
+        let Some(SourceLine { line, text, highlight, .. }) = &self.line else {
+            return renderer.render(&[title.element(Origin::path(printable(&place)))]);
         };
-        if styled { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        let [before, through] = [highlight.start, highlight.end].map(|end| printable(&text[..end]));
+        let marked = AnnotationKind::Primary.span(before.len()..through.len());
+        let snippet = Snippet::source(printable(text)).path(FILE).line_start(*line).annotation(marked);
+        // The library counts the column from the start of the excerpt, which need not be the start of the line.
+        let counted = format!("{FILE}:{line}:{}", before.chars().count() + 1);
+        renderer.render(&[title.element(snippet)]).replacen(&counted, &printable(&place), 1)
     }
 
     fn place(&self) -> String {

@@ -18,6 +18,8 @@ use crate::{
 pub(super) enum Found {
     /// The file, or nothing that can be looked at.
     Exact,
+    /// A device, a pipe or a socket.
+    Special,
     /// This file, whose letter case differs.
     OtherCase(AssetPath),
     /// Nothing, but perhaps this file was meant.
@@ -38,7 +40,9 @@ pub(super) struct Disk {
 impl Disk {
     pub fn find(&self, path: &AssetPath, origin: &Origin) -> Found {
         let shape = |name: &str| origin.resolve(&format!("resource://{name}"));
+        let is_special = |file: PathBuf| fs::metadata(file).is_ok_and(|it| !it.is_file() && !it.is_dir());
         match (path.anchor(), origin.asset_root()) {
+            _ if origin.to_disk(path).is_some_and(is_special) => Found::Special,
             (Anchor::BuiltIn, _) if !BUILT_IN_SHAPES.contains(&path.path()) => {
                 Found::Missing(near_name(path.path(), BUILT_IN_SHAPES).map(|name| shape(&name)))
             }

@@ -8,3 +8,4 @@ mod scene;
 
 pub use diagnostic::{Diagnostic, Finding, printable};
 pub use problem::{Problem, Severity};
+pub use project::Checked;

@@ -1,5 +1,7 @@
 //! Each kind of fault, with its stable code and its severity.
 
+use std::fmt;
+
 use crate::{
     asset_path::AssetPath,
     id::{Address, NodeId},
@@ -15,6 +17,12 @@ pub enum Severity {
     Warning,
     /// Something does not load as it is written. `check` fails.
     Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
 }
 
 /// A fault in a scene. Unless its file cannot be read, the scene opens in spite of it and its text is kept.
@@ -40,6 +48,8 @@ pub enum Problem {
     DanglingReference { target: Address },
     #[error("refers to {target}, an id that several nodes share")]
     AmbiguousReference { target: Address },
+    #[error("this removes node {target}, to which {holder} still refers")]
+    RemovedTarget { target: Address, holder: String },
     #[error("another node has the id {id} too, so references to it have no target")]
     DuplicateId { id: NodeId },
     #[error("`{key}` is given twice, and this one is not read")]
@@ -58,6 +68,8 @@ pub enum Problem {
     IgnoredMember { member: String },
     #[error("`{path}` is an absolute path, which will not be found on another machine")]
     AbsolutePath { path: String },
+    #[error("`{path}` leads out of the asset root, so the file will not ship with the game")]
+    OutsideAssets { path: String },
     #[error("the file {path} does not exist")]
     MissingFile { path: AssetPath, near: Option<String> },
     #[error("the prefab {path} does not exist")]
@@ -82,7 +94,9 @@ impl Problem {
             Self::UnknownComponent { .. } => "unknown-component",
             Self::UnknownField { .. } => "unknown-field",
             Self::WrongValue { .. } | Self::NotLoaded { .. } => "wrong-value",
-            Self::DanglingReference { .. } | Self::AmbiguousReference { .. } => "dangling-reference",
+            Self::DanglingReference { .. } | Self::AmbiguousReference { .. } | Self::RemovedTarget { .. } => {
+                "dangling-reference"
+            }
             Self::DuplicateId { .. } => "duplicate-id",
             Self::DuplicateKey { .. } => "duplicate-key",
             Self::MissingParent { .. } => "missing-parent",
@@ -97,6 +111,7 @@ impl Problem {
             Self::OrphanedOverride(_) | Self::OrphanedUnder { .. } => "orphaned-override",
             Self::IgnoredMember { .. } => "ignored-member",
             Self::AbsolutePath { .. } => "absolute-path",
+            Self::OutsideAssets { .. } => "outside-assets",
             Self::Conflict { .. } => "conflict",
         }
     }
@@ -111,6 +126,7 @@ impl Problem {
             | Self::OrphanedUnder { .. }
             | Self::IgnoredMember { .. }
             | Self::CopiedGuid { .. }
+            | Self::OutsideAssets { .. }
             | Self::AbsolutePath { .. } => Severity::Warning,
             _ => Severity::Error,
         }

@@ -1,6 +1,9 @@
 //! Finding the faults that show only beside other files: missing ones, misspelled ones and copied ones.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,48 +15,90 @@ use super::{
     scene::wrong,
 };
 use crate::{
-    asset_path::{AssetPath, Origin},
+    asset_path::{Anchor, AssetPath, Origin, is_absolute},
     catalog::Seen,
     file::FileError,
-    project::{FileLink, LinkKind, MaterialText, Project, is_material_file, is_scene_file, material_name},
-    resolve::{PrefabError, Resolved},
+    project::{FileLink, LinkKind, MaterialText, Project, identity, is_material_file, is_scene_file, material_name},
+    resolve::{NodeRef, PrefabError, Resolved},
     source::SourceLine,
 };
+
+/// What [`Project::check_and_then`] found and made.
+#[derive(Debug)]
+pub struct Checked<T> {
+    /// The files that were read: those asked for, then those that they need.
+    pub files: Vec<PathBuf>,
+    /// Their faults, in that order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What was made of each scene that was asked for and has no error of its own.
+    pub made: Vec<(PathBuf, T)>,
+}
+
+/// What one file shows.
+struct Report<T> {
+    diagnostics: Vec<Diagnostic>,
+    guid: Option<Uuid>,
+    /// Its prefabs and materials.
+    needs: Vec<PathBuf>,
+    made: Option<T>,
+}
+
+impl<T> Report<T> {
+    fn of(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, guid: None, needs: Vec::new(), made: None }
+    }
+}
 
 impl Project {
     /// Every fault in every scene and material of the project, as they are on disk.
     pub fn check(&self) -> Result<Vec<Diagnostic>, FileError> {
         let mut files = self.files()?;
         files.retain(|file| is_scene_file(file) || is_material_file(file));
-        Ok(self.check_files(&files))
+        Ok(self.check_and_then(&files, |_| ()).diagnostics)
     }
 
-    /// Every fault in these scenes and materials, in their order. They are read in parallel.
-    pub fn check_files(&self, files: &[PathBuf]) -> Vec<Diagnostic> {
-        let disk = Disk::default();
-        let check = |file: &PathBuf| match is_material_file(file) {
-            true => {
-                MaterialText::open(file).map(|(text, _)| (check_material(&text, file, &self.origin(file), &disk), None))
-            }
-            false => self.open(file).map(|(scene, _)| (scene.locate(findings(&scene, &disk)), scene.document().guid())),
-        };
-        let checked: Vec<_> = files.par_iter().map(check).collect();
+    /// Checks these scenes and materials in parallel, and the prefabs and materials that they need.
+    ///
+    /// `then` is given each sound scene as it was checked, so that it need not be read again.
+    pub fn check_and_then<T: Send>(&self, files: &[PathBuf], then: impl Fn(&Resolved) -> T + Sync) -> Checked<T> {
+        let (disk, asked, mut files) = (Disk::default(), files.len(), files.to_vec());
+        let mut seen: FxHashSet<_> = files.iter().map(|file| identity(file)).collect();
+        let mut reports: Vec<Report<T>> = Vec::new();
+        while reports.len() < files.len() {
+            let done = reports.len();
+            let then = |scene: &Resolved| (done < asked).then(|| then(scene));
+            reports.par_extend(files[done..].par_iter().map(|file| self.report(file, &disk, then)));
+            let needs: BTreeSet<_> = reports[done..].iter().flat_map(|report| &report.needs).collect();
+            files.extend(needs.into_iter().filter(|file| seen.insert(identity(file))).cloned());
+        }
 
         let mut holders: FxHashMap<Uuid, Vec<&Path>> = FxHashMap::default();
-        for (file, guid) in files.iter().zip(&checked).filter_map(|(file, it)| Some((file, it.as_ref().ok()?.1?))) {
+        for (file, guid) in files.iter().zip(&reports).filter_map(|(file, report)| Some((file, report.guid?))) {
             holders.entry(guid).or_default().push(file);
         }
-        let finish = |(file, checked): (&PathBuf, Result<(Vec<_>, Option<Uuid>), FileError>)| {
-            let (diagnostics, guid) = checked.unwrap_or_else(|error| (vec![error.to_diagnostic()], None));
-            let other = guid.and_then(|guid| holders[&guid].iter().find(|other| **other != file));
-            other
-                .map(|other| self.copied_guid(file, other))
-                .into_iter()
-                .flatten()
-                .chain(diagnostics)
-                .collect::<Vec<_>>()
+        let made =
+            files.iter().zip(&mut reports).filter_map(|(file, it)| Some((file.clone(), it.made.take()?))).collect();
+        let finish = |(file, report): (&PathBuf, Report<T>)| {
+            let other = report.guid.and_then(|guid| holders[&guid].iter().find(|other| **other != file));
+            other.map(|other| self.copied_guid(file, other)).into_iter().flatten().chain(report.diagnostics)
         };
-        files.par_iter().zip(checked).flat_map_iter(finish).collect()
+        let diagnostics = files.par_iter().zip(reports).flat_map_iter(finish).collect();
+        Checked { files, diagnostics, made }
+    }
+
+    fn report<T>(&self, file: &Path, disk: &Disk, then: impl Fn(&Resolved) -> Option<T>) -> Report<T> {
+        let of_scene = |scene: Resolved| {
+            let (findings, needs) = findings(&scene, disk);
+            let diagnostics = scene.locate(findings);
+            let made = if diagnostics.iter().any(Diagnostic::is_error) { None } else { then(&scene) };
+            Report { diagnostics, guid: scene.document().guid(), needs, made }
+        };
+        let of_material = |material| Report::of(check_material(&material, file, &self.origin(file), disk));
+        let report = match is_material_file(file) {
+            true => MaterialText::open(file).map(|(material, _)| of_material(material)),
+            false => self.open(file).map(|(scene, _)| of_scene(scene)),
+        };
+        report.unwrap_or_else(|error| Report::of(vec![error.to_diagnostic()]))
     }
 
     /// Copies are rare, so the file is read again for its line, and no scene is held meanwhile.
@@ -67,31 +112,50 @@ impl Project {
 impl Resolved {
     /// As [`Resolved::findings`], with the faults of its paths on disk: all that `check` says of a scene by itself.
     pub fn findings_on_disk(&self) -> Vec<Finding> {
-        findings(self, &Disk::default())
+        findings(self, &Disk::default()).0
     }
 }
 
-fn findings(scene: &Resolved, disk: &Disk) -> Vec<Finding> {
+/// Any file can be named as a prefab, and one that is no scene is not to be quoted.
+fn is_a_scene(instance: NodeRef) -> bool {
+    matches!(instance.prefab_error(), None | Some(PrefabError::Loop(_)))
+}
+
+/// A scene's faults, and the files of the prefabs and materials that it could find.
+fn findings<'a>(scene: &'a Resolved, disk: &Disk) -> (Vec<Finding>, Vec<PathBuf>) {
     let (mut of_paths, mut problems, mut explained) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
-    scene.file_links(|node, link| {
-        if link.kind == LinkKind::Maybe {
-            return;
-        }
-        let problem = problems.entry((link.token, link.kind)).or_insert_with(|| problem_of(link, scene.origin(), disk));
+    let (origin, mut needs) = (scene.origin(), Vec::new());
+    let mut look_at = |node: Option<NodeRef<'a>>, link: FileLink<'a>| {
+        let problem = problems.entry((link.token, link.kind)).or_insert_with(|| {
+            let is_needed = match link.kind {
+                LinkKind::Prefab => node.is_some_and(is_a_scene),
+                kind => kind == LinkKind::Material,
+            };
+            needs.extend(origin.to_disk(&link.target(origin)).filter(|file| is_needed && file.is_file()));
+            problem_of(link, origin, disk)
+        });
         let Some(problem) = problem.clone() else { return };
-        explained.extend(node.filter(|_| link.kind == LinkKind::Prefab).map(|node| node.key()));
+        let is_absent = matches!(problem, Problem::MissingPrefab { .. } | Problem::LetterCase { .. });
+        explained.extend(node.filter(|_| is_absent && link.kind == LinkKind::Prefab).map(|node| node.key()));
         of_paths.push(match node {
             Some(node) => Finding::new(node, Some(link.token), problem),
             None => Finding::in_file(scene.document(), Some(link.token), problem),
         });
-    });
-    let mut findings = scene.findings();
+    };
+    let look = || {
+        scene.file_links(|node, link| {
+            if link.kind != LinkKind::Maybe {
+                look_at(node, link);
+            }
+        })
+    };
+    let (mut findings, ()) = rayon::join(|| scene.findings(), look);
     findings.retain(|finding| match finding.problem {
         Problem::Prefab(PrefabError::Missing(_)) => !finding.node.is_some_and(|node| explained.contains(&node)),
         _ => true,
     });
     findings.extend(of_paths);
-    findings
+    (findings, needs)
 }
 
 fn problem_of(link: FileLink, origin: &Origin, disk: &Disk) -> Option<Problem> {
@@ -100,9 +164,15 @@ fn problem_of(link: FileLink, origin: &Origin, disk: &Disk) -> Option<Problem> {
         LinkKind::Material => material_name(file).map(String::from),
         _ => Some(origin.spell(&file.with_label(origin.resolve(&written).label()))),
     };
+    let is_inside = |path: &AssetPath| path.anchor() != Anchor::Absolute;
+    let climbs_out = || origin.file().is_some_and(is_inside) && !is_inside(&target) && !is_absolute(&written);
     Some(match disk.find(&target, origin) {
-        Found::Exact if !written.contains('\\') => return None,
-        Found::Exact => Problem::Backslash { real: written.replace('\\', "/") },
+        Found::Exact if written.contains('\\') => Problem::Backslash { real: written.replace('\\', "/") },
+        Found::Exact if climbs_out() => Problem::OutsideAssets { path: written.to_string() },
+        Found::Exact => return None,
+        // An instance says itself why its prefab cannot be opened.
+        Found::Special if link.kind == LinkKind::Prefab => return None,
+        Found::Special => Problem::Inaccessible { cause: format!("{target} is a device or a pipe, not a file") },
         Found::OtherCase(real) => Problem::LetterCase { real: spell(&real).unwrap_or_else(|| real.to_string()) },
         Found::Missing(near) if link.kind == LinkKind::Prefab => {
             Problem::MissingPrefab { path: target, near: near.and_then(|near| spell(&near)) }
@@ -114,7 +184,10 @@ fn problem_of(link: FileLink, origin: &Origin, disk: &Disk) -> Option<Problem> {
 fn check_material(material: &MaterialText, file: &Path, origin: &Origin, disk: &Disk) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     material.walk(|seen| match (FileLink::of(&seen).filter(|link| link.kind == LinkKind::Path), seen) {
-        (Some(link), _) => problems.extend(problem_of(link, origin, disk).map(|problem| (link.token, problem))),
+        (Some(link), Seen::Asset(asset)) => {
+            let absolute = is_absolute(&asset.path).then(|| Problem::AbsolutePath { path: asset.path.into_owned() });
+            problems.extend(absolute.into_iter().chain(problem_of(link, origin, disk)).map(|it| (link.token, it)));
+        }
         (_, Seen::Wrong { value, expected }) => problems.push((value, wrong(&expected, value))),
         _ => {}
     });

@@ -7,9 +7,9 @@ use crate::{
     asset_path::is_absolute,
     catalog::{Seen, Shape, near_name, repeated_keys},
     field::FieldPath,
-    id::NodeId,
+    id::{Address, NodeId},
     json::{Json, Kind},
-    resolve::{NodeRef, Resolved},
+    resolve::{NodeKey, NodeRef, Resolved, is_removal},
     text::{Flags, Layout, Node, Slot},
 };
 
@@ -108,6 +108,7 @@ impl<'a> Checker<'a> {
         node.walk(|seen| problems.extend(self.problem_of(seen)));
         self.members(own, &mut problems);
         self.hierarchy(node, own, &mut problems);
+        self.removals(node, own, &mut problems);
         self.findings.extend(problems.into_iter().map(|(value, problem)| Finding::new(node, Some(value), problem)));
     }
 
@@ -201,6 +202,36 @@ impl<'a> Checker<'a> {
             };
             problems.push((value, wrong(expected, value)));
         }
+    }
+
+    /// Finds the inherited references whose targets an instance removes. The prefab by itself is sound.
+    fn removals(&self, node: NodeRef<'a>, own: &'a Node, problems: &mut Vec<(Json<'a>, Problem)>) {
+        let unit = node.unit;
+        let Some(flat) = unit.flat().filter(|_| unit.instance.is_some_and(|it| !it.removed.is_empty())) else { return };
+        let removals = own.overrides().filter(|entry| entry.field.segments().is_empty() && is_removal(entry.value));
+        let keys: FxHashMap<_, _> =
+            removals.filter_map(|entry| Some((flat.find(entry.address.ids())?, entry.key))).collect();
+        let is_reported = |problem: &Problem, target: &Address| matches!(problem, Problem::DanglingReference { target: own } if own == target);
+        let mut found = Vec::new();
+        for holder in unit.inners().filter_map(|inner| self.scene.node(NodeKey { inner, ..node.key() })) {
+            let (data, is_shared) = unit.data(holder.key().inner);
+            let inside = |address: &Address| match is_shared {
+                true => flat.find(address.ids()),
+                false => flat.find(self.scene.split(address.ids()).filter(|(slot, _)| *slot == node.key().slot)?.1),
+            };
+            self.scene.catalog().walk_node(data, holder.layout(), None, &mut |seen| {
+                let Seen::Node(link) = seen else { return };
+                let Some(lost) = inside(&link.address).filter(|&inner| !unit.has(inner)) else { return };
+                let mut above =
+                    std::iter::successors(Some(lost), |&inner| (inner > 0).then(|| flat.nodes[inner as usize].parent));
+                let target = unit.address(lost);
+                if is_shared || !problems.iter().any(|(_, problem)| is_reported(problem, &target)) {
+                    let key = above.find_map(|inner| keys.get(&inner));
+                    found.extend(key.map(|&key| (key, Problem::RemovedTarget { target, holder: holder.path() })));
+                }
+            });
+        }
+        problems.extend(found);
     }
 
     /// Checks a node's id, its parent, and its prefab.

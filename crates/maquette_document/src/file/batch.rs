@@ -1,14 +1,15 @@
 //! Changing many files: all are staged before any is touched.
 
 use std::{
+    collections::BTreeSet,
     fs,
-    io::{self, Write},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
 use super::{
-    Expect, Fault, FileError, Stamp,
-    staged::{Staged, sync_folder_of, verify},
+    Expect, Fault, FileError, Stamp, open_regular,
+    staged::{Staged, folder_of, settle, verify},
 };
 use crate::text::Document;
 
@@ -49,6 +50,12 @@ impl Batch {
         self.stage(path, expect.into(), |out| out.write_all(bytes))
     }
 
+    /// Stages a copy of the file at `from`, of any size.
+    pub fn copy(&mut self, from: &Path, to: &Path, expect: impl Into<Expect>) -> Result<Stamp, FileError> {
+        let (file, len) = open_regular(from).map_err(|fault| fault.at(from))?;
+        self.stage(to, expect.into(), |out| io::copy(&mut file.take(len), out).map(drop))
+    }
+
     fn stage(
         &mut self,
         path: &Path,
@@ -82,7 +89,15 @@ impl Batch {
     /// If the system fails after the check, the earlier changes stay made, and every file is whole.
     pub fn commit(self) -> Result<(), FileError> {
         self.changes.iter().try_for_each(|(path, change)| change.verify(path))?;
-        self.changes.into_iter().try_for_each(|(path, change)| change.make(&path))
+        let changed = self.changes.iter().map(|(path, change)| match change {
+            Change::Write(staged) => staged.target(),
+            Change::RenameTo(to) => to,
+            Change::Remove(_) => path,
+        });
+        let folders: BTreeSet<_> = changed.map(folder_of).collect();
+        let made = self.changes.into_iter().try_for_each(|(path, change)| change.make(&path));
+        folders.iter().for_each(|folder| settle(folder));
+        made
     }
 }
 
@@ -110,9 +125,7 @@ impl Change {
             Self::Remove(_) => self.verify(path).and_then(|()| fs::remove_file(path).map_err(failed)),
             Self::RenameTo(ref to) => {
                 self.verify(path)?;
-                to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(path, to)).map_err(failed)?;
-                sync_folder_of(to);
-                Ok(())
+                to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(path, to)).map_err(failed)
             }
         }
     }

@@ -29,7 +29,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 pub use batch::Batch;
 pub use error::{Fault, FileError};
-use staged::Staged;
+use staged::{Staged, folder_of, settle};
 
 use crate::{
     limits::{Limit, MAX_FILE_BYTES},
@@ -75,7 +75,7 @@ impl From<Option<Stamp>> for Expect {
     }
 }
 
-/// Opens a regular file within the size limit, and tells its length.
+/// Opens a regular file, and tells its length.
 fn open_regular(path: &Path) -> Result<(File, u64), Fault> {
     // Opening a pipe would wait for its other end, so this is asked first.
     if !fs::metadata(path)?.is_file() {
@@ -83,13 +83,16 @@ fn open_regular(path: &Path) -> Result<(File, u64), Fault> {
     }
     let file = File::open(path)?;
     let len = file.metadata()?.len();
-    if len > MAX_FILE_BYTES as u64 { Err(Limit::FileSize.into()) } else { Ok((file, len)) }
+    Ok((file, len))
 }
 
 /// The bytes of a file. Folders, devices, pipes and files past the size limit are refused unread.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let read = || -> Result<_, Fault> {
         let (file, len) = open_regular(path)?;
+        if len > MAX_FILE_BYTES as u64 {
+            return Err(Limit::FileSize.into());
+        }
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(len as usize).map_err(io::Error::from)?;
         // Some of the kernel's files claim to be regular and empty, and then never end.
@@ -139,11 +142,15 @@ pub fn save_bytes(bytes: &[u8], path: &Path, expect: impl Into<Expect>) -> Resul
 ///
 /// The bytes go to a hidden file beside `path`, which is synced and then renamed over it. Permissions and a symlink
 /// are kept, and missing folders are made. That hidden file is also a lock: saves of one path take turns, and what a
-/// killed process left is cleared by the next.
+/// killed process left is cleared by the next, or after an hour by any save in its folder.
 pub fn save_with(
     path: &Path,
     expect: impl Into<Expect>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<Stamp, FileError> {
-    Staged::new(path, expect.into(), write).and_then(Staged::commit).map_err(|fault| fault.at(path))
+    let staged = Staged::new(path, expect.into(), write).map_err(|fault| fault.at(path))?;
+    let folder = folder_of(staged.target());
+    let stamp = staged.commit().map_err(|fault| fault.at(path))?;
+    settle(&folder);
+    Ok(stamp)
 }

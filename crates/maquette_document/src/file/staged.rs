@@ -14,6 +14,8 @@ use super::{Expect, Fault, Stamp, open_regular};
 
 /// How long a save waits for another of the same file.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How long staged content is left alone by saves of other files.
+const LITTER_AGE: Duration = Duration::from_secs(3600);
 /// How many symlinks in a row are followed.
 const MAX_LINKS: usize = 40;
 
@@ -27,6 +29,8 @@ pub(super) struct Staged {
     /// The temporary file, while this process has its lock. Only then may it be renamed or removed.
     locked: Option<File>,
     is_released: bool,
+    /// The folders that were made for it, innermost first.
+    made: Vec<PathBuf>,
 }
 
 impl Staged {
@@ -38,17 +42,17 @@ impl Staged {
         let target = follow_links(path)?;
         let (folder, name) = target.parent().zip(target.file_name()).ok_or(Fault::NotAFile)?;
         let old = writable(&target)?;
+        let made = folder.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect();
         match (&old, expect) {
             (None, Expect::Unchanged(_)) => return Err(Fault::Removed),
             (Some(_), Expect::Absent) => return Err(Fault::Exists),
             (None, _) => fs::create_dir_all(folder)?,
             (Some(_), _) => {}
         }
-        // A hash, because the name itself may be as long as a name can be.
-        let temporary = folder.join(format!(".maquette-{:016x}.tmp", xxh3_64(name.as_encoded_bytes())));
+        let temporary = folder.join(temporary_name(xxh3_64(name.as_encoded_bytes())));
         step("create")?;
         let locked = Some(create_locked(&temporary)?);
-        let mut staged = Self { target, temporary, expect, stamp: Stamp(0), locked, is_released: false };
+        let mut staged = Self { target, temporary, expect, stamp: Stamp(0), locked, is_released: false, made };
         let file = staged.locked.as_ref().ok_or(Fault::Busy)?;
         if let Some(old) = old {
             step("permissions")?;
@@ -67,6 +71,10 @@ impl Staged {
 
     pub fn stamp(&self) -> Stamp {
         self.stamp
+    }
+
+    pub fn target(&self) -> &Path {
+        &self.target
     }
 
     /// Closes the temporary file, so that any number can wait. Another save may then take it for litter.
@@ -97,7 +105,6 @@ impl Staged {
         step("rename")?;
         fs::rename(&self.temporary, &self.target)?;
         self.locked = None;
-        sync_folder_of(&self.target);
         Ok(self.stamp)
     }
 }
@@ -106,7 +113,7 @@ impl Drop for Staged {
     fn drop(&mut self) {
         if self.reclaim().is_ok() && self.locked.is_some() {
             // If this fails too, the next save clears it.
-            let _ = fs::remove_file(&self.temporary);
+            let _ = fs::remove_file(&self.temporary).and_then(|()| self.made.iter().try_for_each(fs::remove_dir));
         }
     }
 }
@@ -128,10 +135,36 @@ pub(super) fn stamp_of(path: &Path) -> Result<Option<Stamp>, Fault> {
     }
 }
 
-/// Makes a rename last through a power cut. The file is in place either way, and not every system can do this.
-pub(super) fn sync_folder_of(path: &Path) {
-    let folder = path.parent().map(|folder| Path::new(".").join(folder));
-    let _ = folder.map(|folder| File::open(folder)?.sync_all());
+pub(super) fn folder_of(file: &Path) -> PathBuf {
+    Path::new(".").join(file.parent().unwrap_or(file))
+}
+
+/// Makes the renames in `folder` last through a power cut, and clears what killed processes left there long ago.
+///
+/// The files are in place whatever comes of this, and not every system can sync a folder.
+pub(super) fn settle(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    let is_litter = |entry: &fs::DirEntry| {
+        let is_old = |it: fs::Metadata| {
+            it.is_file() && it.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age > LITTER_AGE))
+        };
+        entry.file_name().to_str().is_some_and(is_temporary_name) && entry.metadata().is_ok_and(is_old)
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_litter) {
+        if let Ok(Some(_locked)) = lock_existing(&entry.path(), Instant::now()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// It holds a hash, because the file's own name may be as long as a name can be.
+fn temporary_name(hash: u64) -> String {
+    format!(".maquette-{hash:016x}.tmp")
+}
+
+fn is_temporary_name(name: &str) -> bool {
+    let hash = name.strip_prefix(".maquette-").and_then(|rest| u64::from_str_radix(rest.get(..16)?, 16).ok());
+    hash.is_some_and(|hash| temporary_name(hash) == name)
 }
 
 /// The metadata of the file at `path`, if there is one. Renaming would replace even a file that may not be written.

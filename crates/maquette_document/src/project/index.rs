@@ -53,7 +53,7 @@ impl Project {
     }
 
     /// Reads what one scene or material uses.
-    pub fn index_entry(&self, file: &Path) -> Result<Entry, FileError> {
+    fn index_entry(&self, file: &Path) -> Result<Entry, FileError> {
         let origin = self.origin(file);
         let (path, uses, may_use) = (origin.path_of(file), BTreeSet::new(), BTreeSet::new());
         let mut entry = Entry { path, file: file.to_owned(), guid: None, uses, may_use };

@@ -17,7 +17,9 @@ pub use index::{Entry, Index};
 pub use links::{FileLink, LinkKind};
 pub use material::{MaterialText, material_name, material_path};
 use settings::Settings;
-pub use walk::{files_under, is_material_file, is_scene_file, scene_files, scene_name};
+pub use walk::{files_through_links, files_under, identity, is_material_file, is_scene_file, scene_name};
+
+pub use crate::check::Checked;
 
 use crate::{
     asset_path::{Origin, absolute},

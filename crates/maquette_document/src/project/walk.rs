@@ -38,16 +38,28 @@ pub fn scene_name(path: &Path) -> String {
 
 /// The files beneath `folder`, sorted. Hidden ones, build caches such as `target`, and links to folders are left out.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    walk(folder, false)
+}
+
+/// As [`files_under`], with the files in linked folders too: all that a game can load from `folder`.
+pub fn files_through_links(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    walk(folder, true)
+}
+
+fn walk(folder: &Path, follow_links: bool) -> Result<Vec<PathBuf>, FileError> {
     let is_skipped = |entry: &DirEntry| {
         entry.file_name().as_encoded_bytes().starts_with(b".")
             || (entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists())
     };
     let mut files = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|e| e.depth() == 0 || !is_skipped(e))
-    {
+    let entries = WalkDir::new(folder).follow_links(follow_links).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry)) {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(folder).to_owned();
-            Fault::from(error.into_io_error().unwrap_or(io::ErrorKind::Other.into())).at(&path)
+            Fault::from(
+                error.into_io_error().unwrap_or_else(|| io::Error::other("this link leads to a folder above it")),
+            )
+            .at(&path)
         })?;
         if entry.file_type().is_file() || (entry.path_is_symlink() && entry.path().is_file()) {
             files.push(entry.into_path());
@@ -56,10 +68,7 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     Ok(files)
 }
 
-/// The scenes beneath a folder, sorted. Any other path is taken for a scene, whatever its name.
-pub fn scene_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    Ok(files_under(path)?.into_iter().filter(|file| is_scene_file(file)).collect())
+/// The one name that a file has, by whichever links it is reached.
+pub fn identity(file: &Path) -> PathBuf {
+    file.canonicalize().unwrap_or_else(|_| super::tidy(file))
 }
