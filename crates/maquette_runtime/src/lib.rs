@@ -53,3 +53,7 @@ pub use registry::{
     SceneApp,
 };
 pub use world::{IdRemapTable, LoadedScene, NoSuchScene, SceneWorld, Scenes, SpawnOptions, despawn_subtrees};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/types.md")]
+struct TypesGuide;
