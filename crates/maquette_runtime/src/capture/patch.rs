@@ -130,36 +130,27 @@ fn patched(catalog: &Catalog, shape: &Shape, sides: Sides) -> JsonBuf {
     }
 }
 
-/// Each live item takes the text of the loaded item that it equals; the others pair off in order.
+/// Each live item takes the text of the loaded item that it equals, or else of the one after its neighbour's.
 fn patched_list(catalog: &Catalog, shape: &Shape, written: Json, loaded: Json, live: Json) -> JsonBuf {
-    let mut old: Vec<_> = written.items().zip(loaded.items()).map(Some).collect();
+    let mut old: Vec<_> = written.items().zip(loaded.items()).enumerate().map(Some).collect();
     let live: Vec<_> = live.items().collect();
-    let mut pairs: Vec<_> = live
-        .iter()
-        .enumerate()
-        .map(|(index, &item)| old.get_mut(index)?.take_if(|(_, loaded)| *loaded == item))
-        .collect();
+    let in_place = |(index, &item)| old.get_mut::<usize>(index)?.take_if(|(_, (_, loaded))| *loaded == item);
+    let mut pairs: Vec<_> = live.iter().enumerate().map(in_place).collect();
     if matches!(shape, Shape::List(_)) {
         let mut by_value: FxHashMap<Json, Vec<usize>> = FxHashMap::default();
-        old.iter()
-            .enumerate()
-            .rev()
-            .for_each(|(index, pair)| _ = pair.map(|(_, loaded)| by_value.entry(loaded).or_default().push(index)));
+        old.iter().flatten().rev().for_each(|&(index, (_, loaded))| by_value.entry(loaded).or_default().push(index));
         for (pair, item) in pairs.iter_mut().zip(&live).filter(|(pair, _)| pair.is_none()) {
             *pair = by_value.get_mut(item).and_then(Vec::pop).and_then(|index| old[index].take());
         }
     }
-    let mut rest = old.into_iter().flatten();
     JsonBuf::write(|out| {
-        let mut array = out.array();
+        let (mut array, mut next) = (out.array(), 0);
         for (index, (pair, live)) in pairs.into_iter().zip(live).enumerate() {
-            let (pair, item) = (pair.or_else(|| rest.next()), catalog.part(shape, None, &index.to_string()));
-            let sides = Sides {
-                written: pair.map(|(written, _)| written),
-                loaded: pair.map_or(Json::NULL, |(_, loaded)| loaded),
-                live,
-            };
-            array.item().json(patched(catalog, item.map_or(&Shape::Any, |part| part.shape), sides).as_json());
+            let pair = pair.or_else(|| old.get_mut(next)?.take()).inspect(|(index, _)| next = index + 1);
+            let (written, loaded) = pair.map(|(_, texts)| texts).unzip();
+            let sides = Sides { written, loaded: loaded.unwrap_or(Json::NULL), live };
+            let item = catalog.part(shape, None, &index.to_string()).map_or(&Shape::Any, |part| part.shape);
+            array.item().json(patched(catalog, item, sides).as_json());
         }
     })
 }

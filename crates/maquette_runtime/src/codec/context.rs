@@ -35,6 +35,8 @@ pub struct NodeSerializeContext<'a> {
 pub(crate) struct Met {
     /// Reading: the first id of each reference.
     pub links: Vec<NodeId>,
+    /// Reading: a reference that has a target.
+    pub has_target: bool,
     /// Reading: something that `check` would report.
     pub fault: bool,
     /// Reading: a name that today's type lacks.
@@ -90,6 +92,7 @@ impl<'a> NodeSerializeContext<'a> {
         self.met.links.push(node.first_id(&address));
         let entity = node.follow(&address).and_then(|key| table.entity(key));
         self.met.fault |= entity.is_none();
+        self.met.has_target |= entity.is_some();
         Some(entity)
     }
 

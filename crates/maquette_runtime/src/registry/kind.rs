@@ -35,7 +35,7 @@ pub(crate) struct Kind {
     pub(super) brings: Vec<(Kind, OnceLock<JsonBuf>)>,
     /// Whether it may be a relationship, or bring one, whose hooks must run.
     pub relates: bool,
-    /// Whether it looks like a relationship, which Bevy takes off an entity when it has no target.
+    /// Whether it is a relationship, which no entity can have without a target.
     pub needs_target: bool,
     /// Whether any name inside it has a former one.
     pub(super) has_former_names: bool,
@@ -60,7 +60,7 @@ impl Kind {
             let seed =
                 self.plan.filter(|_| !self.storage.has_factory()).and_then(|plan| context.plans.zero(plan, data));
             let (mut is_done, failures) = (false, context.met.failures.len());
-            (context.met.unknown_name, context.met.repeated_key) = (false, false);
+            (context.met.unknown_name, context.met.repeated_key, context.met.has_target) = (false, false, false);
             let mut fill = |mut value: ValueMut| {
                 self.read(&mut value, data, context);
                 is_done = is_last || !(context.met.repeated_key || (context.met.unknown_name && self.has_former_names));
@@ -68,7 +68,8 @@ impl Kind {
                     true => inspect(value.as_ref(), context),
                     false => context.met.failures.truncate(failures),
                 }
-                is_done
+                // Bevy panics on a relationship to `Entity::PLACEHOLDER`.
+                is_done && (context.met.has_target || !self.needs_target)
             };
             let to = to.as_mut().map(|(entity, common)| (&mut **entity, &mut **common));
             self.storage.create(seed, &mut fill, to).then_some(is_done)
@@ -180,7 +181,8 @@ impl Kind {
         catalog: &Catalog,
         context: &mut NodeSerializeContext,
     ) {
-        if self.needs_target && !entity.contains_type_id(self.type_id) {
+        if self.needs_target {
+            self.remove(entity);
             self.load(data, catalog, context, (entity, &mut None));
             return;
         }

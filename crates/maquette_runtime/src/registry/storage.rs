@@ -72,6 +72,9 @@ pub(crate) trait Storage: Send + Sync {
 
     fn has_factory(&self) -> bool;
 
+    /// Whether the type is a relationship or the far side of one, if that can be told.
+    fn is_relationship(&self) -> Option<bool>;
+
     /// Makes a value, from `seed` if there is no factory, and has it filled. If `fill` agrees, it goes to its
     /// destination. Tells whether a value could be made.
     fn create(
@@ -114,6 +117,10 @@ impl<T: Component> Storage for TypedStorage<T> {
         self.factory.is_some()
     }
 
+    fn is_relationship(&self) -> Option<bool> {
+        Some(T::relationship_accessor().is_some())
+    }
+
     fn create(
         &self,
         seed: Option<Box<dyn PartialReflect>>,
@@ -154,6 +161,10 @@ impl Storage for ReflectedStorage {
 
     fn has_factory(&self) -> bool {
         false
+    }
+
+    fn is_relationship(&self) -> Option<bool> {
+        None
     }
 
     fn create(

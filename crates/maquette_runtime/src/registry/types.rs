@@ -116,8 +116,9 @@ impl Types {
                 let shape = described.map_or(Shape::Any, |plan| context.shape(plan, &mut shapes, &former));
                 let (requires, relates) =
                     if is_described { requirements(storage.register(world), world) } else { Default::default() };
-                let needs_target =
-                    plan.is_some_and(|plan| plans.holds_entity(plan)) && is_immutable(storage.register(world), world);
+                let could_relate =
+                    storage.is_relationship().unwrap_or(plan.is_some_and(|plan| plans.holds_entity(plan)));
+                let needs_target = could_relate && is_immutable(storage.register(world), world);
                 let (key, hooks, has_former_names) = (info.key.clone(), info.hooks.clone(), !former.is_empty());
                 let kind = Kind {
                     key,

@@ -27,7 +27,10 @@ impl<'a> Turnover<'a> {
     fn new(scene: &'a Resolved, changes: &Changes) -> Self {
         let added = changes.added.iter().filter_map(|&key| Some(scene.node(key)?.address()));
         let addresses: FxHashSet<_> = changes.removed.iter().map(|(_, address)| address.clone()).chain(added).collect();
-        let first_ids = addresses.iter().filter_map(|address| address.ids().first().copied()).collect();
+        // An override makes a node's references go through its instance's id, which leads nowhere if it is shared.
+        let instances = changes.changed.iter().filter_map(|(key, _)| Some(scene.node(*key)?.instance()?.address()));
+        let shared: Vec<_> = instances.filter(|address| scene.find(address).is_none()).collect();
+        let first_ids = addresses.iter().chain(&shared).filter_map(|address| address.ids().first().copied()).collect();
         Self { added: changes.added.iter().copied().collect(), addresses, first_ids, scene }
     }
 

@@ -18,7 +18,7 @@ fn stage(project: &Project) -> Stage {
 
 fn story(project: &Project, stage: &Stage) -> String {
     let files = project.files.iter().map(|(path, text)| format!("{path}\n{text}\n"));
-    format!("{}now\n{}", files.collect::<String>(), stage.text()).replace('\r', "\n")
+    format!("{}now\n{}", files.collect::<String>(), stage.text()).replace(['\r', '\t'], " ").replace("\n", " ")
 }
 
 /// Checks that the stage's entities are like those of `scene`, loaded beside them.
@@ -214,5 +214,19 @@ fn a_world_that_follows_edits_and_reloads_equals_one_freshly_loaded() {
             assert_loads_as(&mut stage, scene, &project);
         }
         stage.assert_unchanged();
+    });
+}
+
+#[test]
+fn a_baked_scene_and_its_source_give_the_same_world() {
+    for_each_seed(300, |rng| {
+        let project = Project::random(rng, Faults::None);
+        let mut stage = stage(&project);
+        let baked = Document::from_bytes(project.open().bake().unwrap()).unwrap();
+        assert!(baked.is_baked());
+        // It needs no prefab.
+        let origin = stage.scene().resolved().origin().clone();
+        let baked = Resolved::new(baked, origin, &Default::default()).unwrap();
+        assert_loads_as(&mut stage, baked, &project);
     });
 }

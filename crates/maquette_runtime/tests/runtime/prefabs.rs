@@ -80,7 +80,7 @@ fn a_missing_prefab_is_a_placeholder_that_keeps_its_overrides_until_it_returns()
 fn what_no_override_can_change_is_reported() {
     let changes: [(fn(&mut Stage), &str); 4] = [
         (|stage| _ = stage.entity("41/1").remove::<ChildOf>(), "keeps its place"),
-        (|stage| stage.change("41", |children: &mut Children| children.swap(0, 1)), "keep their order"),
+        (|stage| stage.entity("41").get_mut::<Children>().unwrap().swap(0, 1), "keep their order"),
         (|stage| _ = stage.entity("41/1").remove::<Enemy>(), "comes from a prefab"),
         (|stage| _ = stage.entity("41/1").insert(CameraNode::default()), "only one type"),
     ];

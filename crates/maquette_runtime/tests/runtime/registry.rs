@@ -178,7 +178,7 @@ fn the_built_in_types_have_their_props_and_defaults() {
         LightNode::Spot(default()),
     ];
     let mut roots = vec![world.spawn(CameraNode::default()).id()];
-    roots.push(world.spawn(ModelNode { path: AssetRef::new("a.glb"), ..default() }).id());
+    roots.push(world.spawn(ModelNode { path: AssetRef::new("levels/a.glb"), ..default() }).id());
     roots.extend(lights.map(|light| world.spawn(light).id()));
     let text = capture_tree(&mut world, &roots).text;
     let stage = Stage::new(world, &text);

@@ -12,6 +12,11 @@ pub fn json(text: &str) -> JsonBuf {
     text.parse().unwrap()
 }
 
+/// Where the tests' levels live.
+fn origin() -> Origin {
+    Origin::default().moved_to(AssetPath::rooted("levels/keep.scene.json"))
+}
+
 /// Registration in a chain, for a world that a test sets up.
 pub trait Build {
     fn node<T: Component>(self, node_type: NodeType<T>) -> Self;
@@ -41,12 +46,11 @@ impl Stage {
         Self::among(world, text, &[])
     }
 
-    /// Loads `text` as levels/keep.scene.json. Each prefab is a path from the asset root, and its text.
+    /// Loads `text` as a level. Each prefab is a path from the asset root, and its text.
     pub fn among(mut world: World, text: &str, prefabs: &[(&str, &str)]) -> Self {
         let library = Library::new(world.scene_catalog(), Origin::default());
         prefabs.iter().for_each(|(path, text)| put(&library, path, text));
-        let origin = library.origin(Some(&AssetPath::rooted("levels/keep.scene.json")));
-        Self::of(world, Resolved::new(text.parse::<Document>().unwrap(), origin, &library).unwrap())
+        Self::of(world, Resolved::new(text.parse::<Document>().unwrap(), origin(), &library).unwrap())
     }
 
     /// Loads a scene with names, under an entity of its own.
@@ -163,5 +167,5 @@ pub fn put(library: &Library, path: &str, text: &str) {
 
 /// Writes entities that were made in code as a tree.
 pub fn capture_tree(world: &mut World, roots: &[Entity]) -> maquette_runtime::NewScene {
-    world.capture_new(roots, "New", Layout::Tree, &Origin::default()).unwrap()
+    world.capture_new(roots, "New", Layout::Tree, &origin()).unwrap()
 }

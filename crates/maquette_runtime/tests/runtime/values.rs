@@ -284,13 +284,18 @@ fn a_wrong_key_or_member_of_a_set_is_left_out_and_kept() {
 
 #[test]
 fn a_changed_list_keeps_the_text_of_its_other_items() {
-    let mut stage = load::<Hashed>(r#"{"drops": [{"count": 2.0}, {"count": 3, "rare": true}, {"count": 4e0}]}"#);
+    let mut stage =
+        load::<Hashed>(r#"{"drops": [{"count": 2, "cursed": true}, {"count": 4e0}, {"count": 3, "rare": true}]}"#);
     stage.change("0", |it: &mut Hashed| {
         it.drops.remove(0);
-        it.drops[0].count = 9;
+        it.drops[1].count = 9;
+        it.drops.push(Drop::default());
     });
     stage.save();
-    assert_eq!(stage.value("0", "props/drops"), r#"[{ "count": 9, "rare": true }, { "count": 4e0 }]"#);
+    assert_eq!(
+        stage.value("0", "props/drops"),
+        r#"[{ "count": 4e0 }, { "count": 9, "rare": true }, { "count": 1, "action": null, "tags": [] }]"#
+    );
 }
 
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -317,7 +322,7 @@ fn opaque_types_go_through_their_serde_data_and_paths_are_marked() {
             none: AssetRef::default(),
         },
         r#"{"wait": {"secs": 1, "nanos": 500000000}, "file": "a/b.txt", "span": [0.5, 2], "lives": [3, null],
-            "icon": {"$asset": "art/troll.png#Layer0"}, "shape": {"$asset": "resource://cube.obj"}, "none": null}"#,
+            "icon": {"$asset": "asset://art/troll.png#Layer0"}, "shape": {"$asset": "resource://cube.obj"}, "none": null}"#,
     );
 }
 
