@@ -2,7 +2,9 @@
 
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Id, Margin, Shadow, Stroke, Style,
-    TextStyle, Visuals, style::WidgetVisuals, vec2,
+    TextStyle, Visuals,
+    style::{ScrollStyle, WidgetVisuals},
+    vec2,
 };
 /// The Phosphor icons, each a one-letter string.
 pub use egui_phosphor::regular as icon;
@@ -156,6 +158,16 @@ fn apply(style: &mut Style) {
     spacing.menu_margin = Margin::same(6);
     spacing.tooltip_width = 340.0;
     spacing.combo_height = 320.0;
+    // Narrow enough to stay in a panel's padding, clear of the buttons at the end of its rows.
+    spacing.scroll = ScrollStyle {
+        bar_width: 6.0,
+        floating_width: 3.0,
+        dormant_handle_opacity: 0.14,
+        active_handle_opacity: 0.25,
+        interact_handle_opacity: 0.45,
+        active_background_opacity: 0.0,
+        ..ScrollStyle::floating()
+    };
     style.visuals = visuals();
 }
 

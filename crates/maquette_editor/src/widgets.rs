@@ -1,8 +1,12 @@
 //! The pieces that every panel is made of. Each has a label that a screen reader, or a test, can find it by.
 
+use std::sync::Arc;
+
 use egui::{
-    Align, Align2, Button, Color32, FontId, Frame, Id, InnerResponse, Label, Layout, Margin, Rect, Response, RichText,
-    Sense, TextEdit, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+    Align, Align2, Button, Color32, FontId, Frame, Galley, Id, InnerResponse, Label, Layout, Margin, Rect, Response,
+    RichText, Sense, TextEdit, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, pos2,
+    text::{LayoutJob, TextWrapping},
+    vec2,
 };
 use maquette_document::NodeRef;
 
@@ -88,7 +92,11 @@ pub fn search_field(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
         .vertical_align(Align::Center)
         .min_size(vec2(0.0, THEME.row_height))
         .desired_width(f32::INFINITY);
-    named(ui.add(field), hint)
+    let in_accent = ui.scope(|ui| {
+        ui.visuals_mut().selection.stroke.color = THEME.accent;
+        ui.add(field)
+    });
+    named(in_accent.inner, hint)
 }
 
 /// Whether every word of `search` is in `text`, in any letter case.
@@ -97,24 +105,24 @@ pub fn matches_search(text: &str, search: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
-/// One row of a form: a label in a column of the same width in every row, then `contents` in the rest.
-///
-/// `depth` sets the label in. The response is the label's, for a tooltip or a context menu.
-pub fn property_row<R>(
-    ui: &mut Ui,
-    label: impl Into<RichText>,
-    depth: usize,
-    contents: impl FnOnce(&mut Ui) -> R,
-) -> InnerResponse<R> {
-    let (_, row) = ui.allocate_space(vec2(ui.available_width(), THEME.row_height));
-    let (mut left, right) = row.split_left_right_at_x(row.left() + (row.width() * 0.34).clamp(64.0, 170.0).round());
-    left.min.x += (depth as f32 * THEME.indent * 0.75).min(left.width() / 2.0).round();
-    left.max.x -= THEME.gap;
+/// Sorts the labels that match a search: an equal one first, then those that start with it, then those that hold it.
+pub fn search_rank(label: &str, search: &str) -> impl Ord + use<> {
+    let (label, search) = (label.to_lowercase(), search.trim().to_lowercase());
+    (label != search, !label.starts_with(&search), !label.contains(&search))
+}
 
-    let mut cell = row_ui(ui, left, Layout::left_to_right(Align::Center));
-    cell.visuals_mut().override_text_color = Some(THEME.text_weak);
-    let response = cell.add(Label::new(label.into()).truncate().sense(Sense::CLICK));
-    InnerResponse::new(contents(&mut row_ui(ui, right, Layout::left_to_right(Align::Center))), response)
+/// One line of text, cut short with an ellipsis if it is wider than `width`.
+pub fn text_line(ui: &Ui, text: &str, font: FontId, color: Color32, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
+    ui.painter().layout_job(job)
+}
+
+/// Paints a [`text_line`] from the left of `rect`.
+pub fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) {
+    let galley = text_line(ui, text, font, color, rect.width());
+    let top = (rect.center().y - galley.size().y / 2.0).round();
+    ui.painter_at(rect).galley(pos2(rect.left(), top), galley, color);
 }
 
 /// A `Ui` over `rect` that takes no room in `ui`, so that nothing in it can widen the panel.
@@ -122,13 +130,6 @@ pub fn row_ui(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
     let mut child = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
     child.spacing_mut().item_spacing.x = THEME.gap;
     child
-}
-
-/// Splits the cell of a [`property_row`] into room for its control, and room for one [`icon_button`] at its end.
-pub fn split_end(ui: &mut Ui) -> (Ui, Ui) {
-    let (cell, layout) = (ui.max_rect(), *ui.layout());
-    let (control, end) = cell.split_left_right_at_x(cell.right() - THEME.row_height);
-    (row_ui(ui, control.with_max_x(control.right() - 2.0), layout), row_ui(ui, end, layout))
 }
 
 /// A bar across the panel that folds the section under it. Returns whether the section is open, and the bar.
@@ -154,15 +155,9 @@ pub fn section_header(
     let inner = bar.shrink2(vec2(THEME.padding.into(), 0.0));
     let mut right = row_ui(ui, inner, Layout::right_to_left(Align::Center));
     buttons(&mut right);
-    let painter = ui.painter_at(bar.with_max_x(right.min_rect().left()));
     let text = |x: f32, text: &str, size: f32, color| {
-        painter.text(
-            pos2(inner.left() + x, bar.center().y),
-            Align2::LEFT_CENTER,
-            text,
-            FontId::proportional(size),
-            color,
-        )
+        let room = inner.with_min_x(inner.left() + x).with_max_x(right.min_rect().left());
+        paint_text(ui, room, text, FontId::proportional(size), color);
     };
     text(0.0, if open { icon::CARET_DOWN } else { icon::CARET_RIGHT }, THEME.font_size - 1.0, THEME.text_weak);
     text(16.0, badge.icon, THEME.icon_size, badge.color);
@@ -197,6 +192,10 @@ pub fn banner(ui: &mut Ui, badge: Badge, text: &str, actions: impl FnOnce(&mut U
             ui.label(badge.text());
             ui.vertical(|ui| {
                 ui.add(Label::new(text).wrap());
+                let buttons = &mut ui.visuals_mut().widgets;
+                buttons.inactive.weak_bg_fill = badge.color.gamma_multiply(0.14);
+                buttons.hovered.weak_bg_fill = badge.color.gamma_multiply(0.28);
+                ui.spacing_mut().item_spacing.x = THEME.gap;
                 // No height until there is an action, so that a plain notice has no empty row.
                 let layout = Layout::left_to_right(Align::Min).with_main_wrap(true);
                 ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), layout, actions);

@@ -23,6 +23,9 @@ enum Kind {
 const RANGE_POINTS: f64 = 300.0;
 
 impl Number {
+    /// A channel of a colour.
+    pub const CHANNEL: Self = Self { kind: Kind::Single, range: [f64::NEG_INFINITY, f64::INFINITY], pace: None };
+
     /// `None` if the shape is not a number's.
     pub fn of(shape: &Shape, range: Option<[f64; 2]>, pace: Option<f64>) -> Option<Self> {
         let kind = match *shape {

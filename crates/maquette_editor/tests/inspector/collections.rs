@@ -25,6 +25,14 @@ fn items_are_added_edited_moved_and_removed() {
 }
 
 #[test]
+fn a_closed_item_shows_its_first_values() {
+    let mut rig = chest(r#"{"loot": [{"item": "axe", "count": 2}, {}, {}, {}]}"#);
+    assert_eq!(rig.shown("Loot 0"), "axe, 2");
+    rig.click("Expand Loot 0");
+    assert_eq!(rig.shown("Loot 0 Item"), "axe");
+}
+
+#[test]
 fn a_list_that_the_file_leaves_out_starts_from_the_factorys() {
     for (change, odds) in [
         ((|rig| rig.enter("Odds 1", "9")) as fn(&mut Rig), &[5, 9][..]),
@@ -98,7 +106,7 @@ fn a_long_list_shows_a_page() {
     assert_eq!(widgets(&rig), widgets(&list(100)));
     rig.click("Leap ahead of Odds");
     rig.click("Next page of Odds");
-    assert_eq!(rig.shown("Odds 10025"), "10025");
+    assert_eq!(rig.shown("Odds 1600"), "1600");
     rig.click("Add to Odds");
     assert_eq!(rig.shown("Odds 100000"), "0");
     rig.click("Remove Odds 100000");

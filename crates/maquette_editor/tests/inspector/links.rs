@@ -38,6 +38,16 @@ fn a_node_is_picked_by_search_gone_to_and_cleared() {
 }
 
 #[test]
+fn the_node_with_the_very_name_comes_first_however_many_match() {
+    let others: String = (10..500).map(|id| format!(r#"{{"id": {id}, "name": "Door {id}"}},"#)).collect();
+    let mut rig =
+        Rig::new(&scene(&format!(r#"{others} {{"id": 2, "name": "Door"}}, {{"id": 1, "type": "EnemyNode"}}"#)));
+    rig.select(&["1"]);
+    rig.enter("Home", "door");
+    assert_eq!(rig.written("1", "props/home"), r#"{ "$node": 2 }"#);
+}
+
+#[test]
 fn nodes_are_dropped_on_a_reference_and_on_a_list() {
     let mut rig = camp();
     rig.drop_on("Home", dragged(&[rig.handle("2")]));

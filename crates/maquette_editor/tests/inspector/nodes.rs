@@ -57,6 +57,15 @@ fn one_axis_changes_one_token() {
 }
 
 #[test]
+fn a_vector_is_copied_to_another() {
+    let mut rig = node(r#""transform": {"position": [0.1, -2, 1e20]}"#);
+    rig.menu("Position Y", "Copy values");
+    rig.select(&["0"]);
+    rig.menu("Scale X", "Paste values");
+    assert_eq!(rig.scene(0).select("0").unwrap().pose().scale.to_array(), [0.1, -2.0, 1e20]);
+}
+
+#[test]
 fn tab_goes_from_field_to_field_and_writes_only_what_was_typed() {
     let mut rig = node(r#""type": "Spatial""#);
     rig.click("Position X");

@@ -1,16 +1,14 @@
 //! Painting the boxes that values sit in. All are as high as a row, and none can widen the panel.
 
-use std::sync::Arc;
-
 use egui::{
-    Align2, Color32, FontId, Galley, Id, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType,
-    accesskit::Toggled,
-    pos2,
-    text::{LayoutJob, TextWrapping},
-    vec2,
+    Align2, Color32, FontId, Id, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType,
+    accesskit::Toggled, pos2, vec2,
 };
 
-use crate::theme::{Badge, THEME, icon};
+use crate::{
+    theme::{Badge, THEME, icon},
+    widgets::paint_text,
+};
 
 /// The space between a box's edge and its text.
 pub(super) const INSET: f32 = 6.0;
@@ -34,21 +32,6 @@ pub(super) fn take_right(rect: &mut Rect, width: f32) -> Rect {
     let taken = rect.with_min_x((rect.right() - width).max(rect.left()));
     rect.max.x = (taken.left() - 2.0).max(rect.left());
     taken
-}
-
-/// One line of text, cut short with an ellipsis if it is wider than `width`.
-pub(super) fn line(ui: &Ui, text: &str, font: FontId, color: Color32, width: f32) -> Arc<Galley> {
-    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
-    job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
-    ui.painter().layout_job(job)
-}
-
-/// Paints text from the left of `rect`, and tells whether it was cut short.
-pub(super) fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> bool {
-    let galley = line(ui, text, font, color, rect.width());
-    let (elided, top) = (galley.elided, (rect.center().y - galley.size().y / 2.0).round());
-    ui.painter_at(rect).galley(pos2(rect.left(), top), galley, color);
-    elided
 }
 
 pub(super) fn paint_icon(ui: &Ui, rect: Rect, icon: &str, size: f32, color: Color32) {

@@ -15,6 +15,7 @@ use super::{
 use crate::{
     inspector::change::{Change, Spot},
     theme::THEME,
+    widgets,
 };
 
 const PICKER_WIDTH: f32 = 240.0;
@@ -35,23 +36,26 @@ impl Panel<'_, '_> {
         let mut inner = rect.shrink2(vec2(INSET, 0.0));
         if !is_mixed {
             inner.min.x -= 2.0;
-            let swatch = cell::take_left(&mut inner, (rect.width() * 0.3).round()).shrink2(vec2(0.0, 4.0));
+            let swatch = cell::take_left(&mut inner, (rect.width() - 110.0).clamp(14.0, 64.0)).shrink2(vec2(0.0, 4.0));
             if a < 1.0 {
                 show_color_at(ui.painter(), opaque.gamma_multiply(a), swatch);
             } else {
                 ui.painter().rect_filled(swatch, THEME.radius / 2, opaque);
             }
-            inner.min.x += THEME.gap;
+            inner.min.x += 2.0;
         }
-        cell::paint_text(ui, inner, text, cell::font(), color);
+        widgets::paint_text(ui, inner, text, cell::font(), color);
 
-        Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-            if let Some(picked) = pick(ui, response.id, channels) {
-                self.act_in_gesture(spot, &Change::Set(JsonBuf::write(|out| out.floats(&picked))));
-            }
-            // The picker's own number fields change the colour at each key.
-            self.holds_gesture = ui.ctx().text_edit_focused();
-        });
+        Popup::from_toggle_button_response(&response)
+            .gap(2.0)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| {
+                if let Some(picked) = pick(ui, response.id, channels) {
+                    self.act_in_gesture(spot, &Change::Set(JsonBuf::write(|out| out.floats(&picked))));
+                }
+                // The picker's own number fields change the colour at each key.
+                self.holds_gesture = ui.ctx().text_edit_focused();
+            });
         response
     }
 }

@@ -21,7 +21,7 @@ use crate::{
         syntax::excerpt,
     },
     theme::{Badge, THEME, icon},
-    widgets::{matches_search, node_label, type_label},
+    widgets::{matches_search, node_label, search_rank, type_label},
 };
 
 const BROKEN: Badge = Badge { icon: icon::LINK_BREAK, color: THEME.error };
@@ -87,11 +87,14 @@ impl Panel<'_, '_> {
             change: Change::Refer(NodeHandle::new(home, node.key())),
         };
         let picked = picker(&response, "Search nodes", self.cx.revision, |search| {
-            let none = none(spot, &search);
-            let is_match = move |node: &NodeRef| {
-                matches_search(&format!("{} {} {}", node_label(*node), type_label(*node), whereabouts(*node)), &search)
-            };
-            Box::new(none.into_iter().chain(scene.nodes().map(|(node, _)| node).filter(is_match).map(item)))
+            let nodes = scene.nodes().map(|(node, _)| node);
+            if search.is_empty() {
+                return Box::new([none(spot)].into_iter().chain(nodes.map(item)));
+            }
+            let words = |node: NodeRef| format!("{} {} {}", node_label(node), type_label(node), whereabouts(node));
+            let mut found: Vec<_> = nodes.filter(|&node| matches_search(&words(node), &search)).collect();
+            found.sort_by_cached_key(|&node| search_rank(&node_label(node), &search));
+            Box::new(found.into_iter().map(item))
         });
         picked.inspect(|(spot, change)| self.act(spot, change));
         response
@@ -164,26 +167,27 @@ impl Panel<'_, '_> {
                     ..item(&path)
                 }
             });
-            let none = none(spot, &search);
-            let files = shapes.into_iter().chain(assets.iter().filter(move |path| kind.takes(path)).cloned());
-            let files = files.filter(move |path| matches_search(path.path(), &search)).map(move |path| item(&path));
-            Box::new(none.into_iter().chain(files).chain(typed))
+            let files = shapes.into_iter().chain(assets.iter().filter(|path| kind.takes(path)).cloned());
+            let mut found: Vec<_> = files.filter(|path| matches_search(path.path(), &search)).collect();
+            found.sort_by_cached_key(|path| search_rank(&kind.label(path), &search));
+            let none = search.is_empty().then(|| none(spot));
+            Box::new(none.into_iter().chain(found.into_iter().map(move |path| item(&path))).chain(typed))
         });
         picked.inspect(|(spot, change)| self.act(spot, change));
         response
     }
 }
 
-/// The item that clears a field, until something is searched for.
-fn none(spot: &Spot, search: &str) -> Option<Item> {
-    search.is_empty().then(|| Item {
+/// The item that clears a field.
+fn none(spot: &Spot) -> Item {
+    Item {
         badge: cell::plain(icon::PROHIBIT),
         label: "None".to_owned(),
         detail: String::new(),
         docs: String::new(),
         spot: spot.clone(),
         change: Change::Set(JsonBuf::null()),
-    })
+    }
 }
 
 /// What tells a node from others of its name: its parent, and the instance that it is in.

@@ -24,6 +24,8 @@ pub(super) struct Input {
     drag: Option<Drag>,
     /// Whether the editor's gesture under way is this panel's.
     in_gesture: bool,
+    /// The numbers of the vector or colour that was last copied.
+    copied: Vec<String>,
 }
 
 impl Input {

@@ -40,7 +40,7 @@ pub(super) fn picker<'a>(
     revision: u64,
     find: impl FnOnce(String) -> Box<dyn Iterator<Item = Item> + 'a>,
 ) -> Option<(Spot, Change)> {
-    let (id, width) = (control.id.with("picker"), control.rect.width().clamp(280.0, 420.0));
+    let (id, width) = (control.id.with("picker"), control.rect.width().clamp(260.0, 420.0));
     let popup = Popup::menu(control).close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(2.0).width(width);
     let shown = popup.show(|ui| {
         ui.set_width(width);

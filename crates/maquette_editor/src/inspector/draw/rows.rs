@@ -1,6 +1,8 @@
 //! Drawing one row: its label, its control, and the button at its end.
 
-use egui::{FontId, Id, Label, Popup, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Button, FontId, Id, Label, Popup, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+};
 use maquette_document::JsonBuf;
 
 use super::{
@@ -14,7 +16,8 @@ use crate::{
     inspector::{
         change::{Change, Spot},
         form::{Choice, Control, PAGE, Pages, Role, Row},
-        syntax::{Syntax, excerpt},
+        number::Number,
+        syntax::excerpt,
     },
     theme::{Badge, THEME, icon},
     widgets,
@@ -36,15 +39,31 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn next(ui: &mut Ui, depth: usize) -> Self {
+    /// The width of a column that fits these rows' labels, as far as the panel allows.
+    pub fn label_width<'r>(ui: &Ui, rows: impl IntoIterator<Item = &'r Row>) -> f32 {
+        let needed = |row: &Row| {
+            let text = widgets::text_line(ui, &excerpt(&row.label), cell::font(), THEME.text, f32::INFINITY).size().x;
+            let key = if matches!(row.role, Role::Entry(_)) { 32.0 } else { 2.0 };
+            indent(row.depth) + CARET + text + key
+        };
+        let panel = ui.available_width();
+        let least = (panel * 0.27).max(72.0);
+        rows.into_iter().map(needed).fold(least, f32::max).min(least.max(panel * 0.47)).ceil()
+    }
+
+    pub fn next(ui: &mut Ui, label_width: f32, depth: usize) -> Self {
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), THEME.row_height));
         let mut control = whole.with_min_x(whole.left() + f32::from(THEME.padding) / 2.0);
         control.max.x = (control.right() - f32::from(THEME.padding) + 2.0).max(control.left());
         let end = cell::take_right(&mut control, THEME.row_height - 2.0);
-        let mut label = cell::take_left(&mut control, (whole.width() * 0.36).clamp(72.0, 190.0).round());
-        label.min.x += (depth as f32 * THEME.indent * 0.75).min(label.width() / 2.0).round();
+        let mut label = cell::take_left(&mut control, label_width);
+        label.min.x += indent(depth).min(label.width() / 2.0).round();
         Self { whole, label, control, end }
     }
+}
+
+fn indent(depth: usize) -> f32 {
+    depth as f32 * THEME.indent * 0.75
 }
 
 /// Marks a row or section as overridden.
@@ -53,11 +72,11 @@ pub(super) fn paint_override(ui: &Ui, row: Rect) {
 }
 
 impl Panel<'_, '_> {
-    pub(super) fn row(&mut self, ui: &mut Ui, row: &Row) {
+    pub(super) fn row(&mut self, ui: &mut Ui, row: &Row, label_width: f32) {
         if let Control::Pages(pages) = &row.control {
             return self.pages(ui, &row.spot, pages);
         }
-        let (id, columns) = (Id::new(("inspector row", &row.spot.path)), Columns::next(ui, row.depth));
+        let (id, columns) = (Id::new(("inspector row", &row.spot.path)), Columns::next(ui, label_width, row.depth));
         if row.overridden {
             paint_override(ui, columns.whole);
         }
@@ -111,7 +130,7 @@ impl Panel<'_, '_> {
             _ if row.reset.is_some() => THEME.text,
             _ => THEME.text_weak,
         };
-        cell::paint_text(ui, rect, &excerpt(&row.label), cell::font(), color);
+        widgets::paint_text(ui, rect, &excerpt(&row.label), cell::font(), color);
         vec![response.on_hover_ui(|ui| tooltip(ui, row))]
     }
 
@@ -130,11 +149,11 @@ impl Panel<'_, '_> {
             }
             Control::Typed(typed) => self.typed(ui, rect, spot, typed, None),
             Control::Vector(axes) => {
-                let step = (rect.width() + 2.0) / axes.len() as f32;
+                let step = (rect.width() + 3.0) / axes.len() as f32;
                 let part = |(index, (typed, axis)): (usize, (_, Axis))| {
                     let edge = |index: usize| (rect.left() + step * index as f32).round();
                     let cell =
-                        Rect::from_x_y_ranges(edge(index)..=(edge(index + 1) - 2.0).max(edge(index)), rect.y_range());
+                        Rect::from_x_y_ranges(edge(index)..=(edge(index + 1) - 3.0).max(edge(index)), rect.y_range());
                     self.typed(ui, cell, &spot.part(index, axis.0), typed, Some(axis))
                 };
                 return axes.iter().zip(AXES).enumerate().map(part).collect();
@@ -229,12 +248,32 @@ impl Panel<'_, '_> {
         for (label, change) in items {
             self.menu_item(ui, &label, &row.spot, change.as_ref());
         }
+        self.copy_and_paste(ui, row);
         self.field_menu(ui, &row.spot, row.overridden);
+    }
+
+    /// Carries the numbers of a vector or colour to another with as many, which would else be typed one by one.
+    fn copy_and_paste(&mut self, ui: &mut Ui, row: &Row) {
+        let numbers: Vec<(Option<String>, Number)> = match &row.control {
+            Control::Vector(axes) => axes.iter().filter_map(|axis| Some((axis.text.clone(), axis.number()?))).collect(),
+            Control::Color { channels, is_mixed } => {
+                channels.iter().map(|channel| ((!is_mixed).then(|| channel.to_string()), Number::CHANNEL)).collect()
+            }
+            _ => return,
+        };
+        let own: Option<Vec<_>> = numbers.iter().map(|(text, _)| text.clone()).collect();
+        if ui.add_enabled(own.is_some(), Button::new("Copy values")).clicked() {
+            self.input.copied = own.unwrap_or_default();
+        }
+        let parsed = numbers.iter().zip(&self.input.copied).map(|((_, number), text)| number.parse(text).ok());
+        let parsed = parsed.collect::<Option<Vec<_>>>().filter(|_| numbers.len() == self.input.copied.len());
+        let paste = parsed.map(|parsed| Change::Set(JsonBuf::array(parsed.iter().map(JsonBuf::as_json))));
+        self.menu_item(ui, "Paste values", &row.spot, paste.as_ref());
     }
 
     /// An item of a menu, which is greyed out if there is no change to make.
     pub(super) fn menu_item(&mut self, ui: &mut Ui, label: &str, spot: &Spot, change: Option<&Change>) {
-        let clicked = ui.add_enabled(change.is_some(), egui::Button::new(label)).clicked();
+        let clicked = ui.add_enabled(change.is_some(), Button::new(label)).clicked();
         change.filter(|_| clicked).inspect(|change| self.act(spot, change));
     }
 
@@ -256,10 +295,10 @@ impl Panel<'_, '_> {
 
     /// The row that turns the pages of a long list.
     pub(super) fn pages(&mut self, ui: &mut Ui, spot: &Spot, Pages { shown, len }: &Pages) {
-        let (id, mut rect) = (Id::new(("inspector pages", &spot.path)), Columns::next(ui, 0).whole);
-        rect = rect.shrink2(vec2(((rect.width() - 250.0) / 2.0).max(0.0), 0.0));
-        // A tenth of a very long list is a whole number of pages, and no item is more than a few dozen clicks away.
-        let leap = (len / 10).max(PAGE);
+        let (id, mut rect) = (Id::new(("inspector pages", &spot.path)), Columns::next(ui, 0.0, 0).whole);
+        rect = rect.shrink2(vec2(((rect.width() - 270.0) / 2.0).max(THEME.padding.into()), 0.0));
+        // With leaps of the square root of the number of pages, every page is as few clicks away as can be.
+        let leap = (len / PAGE).isqrt().max(2) * PAGE;
         let turns = [
             (icon::CARET_LINE_LEFT, "First page", 0),
             (icon::CARET_DOUBLE_LEFT, "Leap back", shown.start.saturating_sub(leap)),
@@ -283,7 +322,7 @@ impl Panel<'_, '_> {
 fn summary(ui: &Ui, rect: Rect, id: Id, spot: &Spot, text: &str) -> Response {
     let response = ui.interact(rect, id, Sense::CLICK);
     cell::describe(&response, WidgetType::Other, &spot.name, text);
-    cell::paint_text(ui, rect.shrink2(vec2(cell::INSET, 0.0)), text, cell::font(), THEME.text_faint);
+    widgets::paint_text(ui, rect.shrink2(vec2(cell::INSET, 0.0)), text, cell::font(), THEME.text_faint);
     response
 }
 
@@ -301,9 +340,8 @@ fn tooltip(ui: &mut Ui, row: &Row) {
     if !row.docs.is_empty() {
         ui.label(widgets::reflowed(&row.docs));
     }
-    let number = if let Control::Typed(typed) = &row.control { Some(typed.syntax) } else { None };
-    if let Some(Syntax::Number(number)) = number
-        && let Some(range) = number.range_in_words()
+    if let Control::Typed(typed) = &row.control
+        && let Some(range) = typed.number().and_then(|number| number.range_in_words())
     {
         ui.label(RichText::new(format!("A number {range}.")).color(THEME.text_weak));
     }

@@ -51,7 +51,7 @@ impl Panel<'_, '_> {
             }
             let color = if header.badge == Badge::MISSING { THEME.missing_type } else { THEME.text_weak };
             let rest = line.available_rect_before_wrap();
-            cell::paint_text(&line, rest, &header.summary, FontId::proportional(THEME.font_size - 1.5), color);
+            widgets::paint_text(&line, rest, &header.summary, FontId::proportional(THEME.font_size - 1.5), color);
             let response = line.interact(rest, Id::new("inspector summary"), Sense::hover());
             cell::describe(&response, egui::WidgetType::Other, "Selection", &header.summary);
         });
@@ -63,11 +63,14 @@ impl Panel<'_, '_> {
 
     pub fn body(&mut self, ui: &mut Ui, form: &Form) {
         ui.spacing_mut().item_spacing.y = 3.0;
-        if let Some(instance) = &form.instance {
+        if let Some(instance) = form.instance.as_ref().filter(|instance| !instance.is_placeholder) {
             self.instance(ui, instance);
         }
+        // The transform's nine numbers need the room more than its labels need to line up with long ones.
+        let shared = Columns::label_width(ui, form.sections.iter().flat_map(|section| &section.rows));
         for section in &form.sections {
-            self.section(ui, section);
+            let is_transform = section.spot.path.member() == "transform";
+            self.section(ui, section, if is_transform { Columns::label_width(ui, &section.rows) } else { shared });
         }
         if form.unshared_components > 0 {
             let others = count(form.unshared_components, "component is", "components are");
@@ -82,9 +85,6 @@ impl Panel<'_, '_> {
     fn instance(&mut self, ui: &mut Ui, instance: &Instance) {
         let text = format!("{} {}", if instance.is_root { "Instance of" } else { "Inherited from" }, instance.prefab);
         let has_overrides = instance.override_count > 0;
-        if instance.is_placeholder {
-            return;
-        }
         inset(ui, |ui| {
             widgets::banner(ui, Badge::PREFAB, &text, |ui| {
                 self.command(ui, "Open", Command::OpenPrefab, true);
@@ -111,7 +111,7 @@ impl Panel<'_, '_> {
         }
     }
 
-    fn section(&mut self, ui: &mut Ui, section: &Section) {
+    fn section(&mut self, ui: &mut Ui, section: &Section, label_width: f32) {
         let (spot, id) = (&section.spot, Id::new(("inspector section", &section.spot.path)));
         let bar = widgets::section_header(ui, id, section.badge, &spot.name, |ui| {
             let more = widgets::icon_button(ui, icon::DOTS_THREE, &format!("More for {}", spot.name));
@@ -149,7 +149,7 @@ impl Panel<'_, '_> {
             Some(Notice::Hint(text)) => hint(ui, text),
             None => {}
         }
-        section.rows.iter().for_each(|row| self.row(ui, row));
+        section.rows.iter().for_each(|row| self.row(ui, row, label_width));
         ui.add_space(THEME.gap + 1.0);
     }
 
@@ -171,14 +171,21 @@ impl Panel<'_, '_> {
             self.pages(ui, &Spot::new("overrides", "Overrides"), pages);
         }
         for (index, line) in instance.overrides.iter().enumerate() {
-            let columns = Columns::next(ui, 0);
+            let columns = Columns::next(ui, 0.0, 0);
             let mut rect = columns.label.union(columns.control);
             rect.min.x += THEME.indent + 2.0;
-            let value = cell::line(ui, &line.value, cell::font(), THEME.text_faint, rect.width() * 0.4).size().x;
+            let value =
+                widgets::text_line(ui, &line.value, cell::font(), THEME.text_faint, rect.width() * 0.4).size().x;
             let response = ui.interact(rect, id.with(index), Sense::hover());
             cell::describe(&response, egui::WidgetType::Other, &format!("Override of {}", line.label), &line.value);
-            cell::paint_text(ui, cell::take_right(&mut rect, value + 2.0), &line.value, cell::font(), THEME.text_faint);
-            cell::paint_text(
+            widgets::paint_text(
+                ui,
+                cell::take_right(&mut rect, value + 2.0),
+                &line.value,
+                cell::font(),
+                THEME.text_faint,
+            );
+            widgets::paint_text(
                 ui,
                 rect,
                 &line.label,
@@ -238,7 +245,7 @@ impl Panel<'_, '_> {
             let is_match =
                 |entry: &&TypeEntry| widgets::matches_search(&format!("{} {}", entry.label, entry.key), &search);
             let mut found: Vec<_> = entries.values().filter(|entry| entry.listed).filter(is_match).collect();
-            found.sort_by_key(|entry| entry.label.to_lowercase());
+            found.sort_by_cached_key(|entry| (widgets::search_rank(&entry.label, &search), entry.label.to_lowercase()));
             Box::new(found.into_iter().filter_map(|entry| {
                 let ((badge, spot, change), docs) = (offer(entry)?, widgets::reflowed(&entry.docs));
                 Some(Item { badge, label: entry.label.clone(), detail: String::new(), docs, spot, change })

@@ -76,7 +76,7 @@ impl Panel<'_, '_> {
             return widgets::named(self.editor(ui, rect, id, spot, typed), &name);
         }
 
-        let number = if let Syntax::Number(number) = typed.syntax { Some(number) } else { None };
+        let number = typed.number();
         let draggable = number.zip(typed.text.as_deref());
         let response =
             ui.interact(rect, id, if draggable.is_some() { Sense::click_and_drag() } else { Sense::click() });
@@ -100,7 +100,7 @@ impl Panel<'_, '_> {
                 (_, Syntax::Name) => (&*text, THEME.text_strong),
                 _ => (&*text, THEME.text),
             };
-            cell::paint_text(ui, inner, text, font(typed.syntax), color);
+            widgets::paint_text(ui, inner, text, font(typed.syntax), color);
             return response.on_hover_cursor(CursorIcon::Text);
         };
 
@@ -110,7 +110,7 @@ impl Panel<'_, '_> {
         }
         let is_outside = number.is_outside(shown);
         let fitted = fit_number(ui, shown, inner.width());
-        cell::paint_text(ui, inner, &fitted, cell::font(), if is_outside { THEME.warning } else { THEME.text });
+        widgets::paint_text(ui, inner, &fitted, cell::font(), if is_outside { THEME.warning } else { THEME.text });
         self.drag(&response, spot, number, shown);
         let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         match number.range_in_words() {
@@ -205,7 +205,7 @@ fn paint_axis(ui: &Ui, rect: Rect, inner: &mut Rect, (letter, color): Axis) {
 
 /// The number with as many decimals as there is room for.
 fn fit_number(ui: &Ui, text: &str, width: f32) -> String {
-    let fits = |text: &String| !cell::line(ui, text, cell::font(), THEME.text, width).elided;
+    let fits = |text: &String| !widgets::text_line(ui, text, cell::font(), THEME.text, width).elided;
     let number = text.parse::<f64>().ok().filter(|_| text.contains('.'));
     let rounded =
         number.into_iter().flat_map(|number| (0..6).rev().map(move |decimals| format!("{number:.decimals$}")));

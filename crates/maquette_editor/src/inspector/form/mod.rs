@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     change::{Change, Spot},
+    number::Number,
     syntax::Syntax,
 };
 use crate::{NodeHandle, theme::Badge};
@@ -160,6 +161,12 @@ pub(super) enum Control {
 pub(super) struct Typed {
     pub text: Option<String>,
     pub syntax: Syntax,
+}
+
+impl Typed {
+    pub fn number(&self) -> Option<Number> {
+        if let Syntax::Number(number) = self.syntax { Some(number) } else { None }
+    }
 }
 
 /// One of a few variants.

@@ -117,10 +117,12 @@ impl Reader<'_> {
             (Shape::List(item) | Shape::Set(item), _) => return self.list(slot, row, bare, item, &samples),
             (Shape::Map { key, value }, _) => return self.map(slot, row, [key, value], &samples),
             (Shape::Struct { .. }, _) => {
-                if self.push_group(slot, row) {
-                    self.members(slot, bare, &samples);
+                if self.is_open(slot) {
+                    self.push_group(slot, row);
+                    return self.members(slot, bare, &samples);
                 }
-                return;
+                row.fold = Some(false);
+                Control::Summary(common(values().map(gist)).unwrap_or("Mixed".to_owned()))
             }
             (Shape::Enum { variants, tag: None }, _) => return self.variant(slot, row, variants, &samples),
             (Shape::Enum { variants, tag: Some(tag) }, _) => {
@@ -136,9 +138,13 @@ impl Reader<'_> {
 
     /// Adds a row that has parts, and tells whether they show.
     pub fn push_group(&mut self, slot: &Slot, row: Row) -> bool {
-        let is_open = self.folds.open.get(&slot.spot.path).copied().unwrap_or(slot.open);
+        let is_open = self.is_open(slot);
         self.rows.push(Row { fold: Some(is_open), ..row });
         is_open
+    }
+
+    fn is_open(&self, slot: &Slot) -> bool {
+        self.folds.open.get(&slot.spot.path).copied().unwrap_or(slot.open)
     }
 
     /// What is wrong with `written` itself, or with `inside` also with any part of it.
@@ -219,6 +225,15 @@ fn reset(slot: &Slot, shape: &Shape, samples: &[Sample]) -> Option<Change> {
         Role::Field => Some(Change::Reset(None)),
         _ => Some(Change::Reset(Some(changed.default.to_buf()))),
     }
+}
+
+/// The first plain values of a struct, to tell it from its neighbours while it is closed.
+fn gist(object: Json) -> String {
+    let plain =
+        object.members().map(|(_, value)| value).filter(|value| matches!(value.kind(), Kind::String | Kind::Number));
+    let words =
+        plain.map(|value| excerpt(&value.as_str().unwrap_or(value.text().into()))).filter(|word| !word.is_empty());
+    words.take(4).collect::<Vec<_>>().join(", ")
 }
 
 /// What to say of a value of the wrong type.
