@@ -11,6 +11,8 @@ pub(crate) enum Needs {
     Selection,
     /// The primary node is an instance, or inside one.
     Instance,
+    /// The current scene has a file.
+    File,
     Undo,
     Redo,
     Playing,
@@ -57,14 +59,14 @@ macro_rules! commands {
 }
 
 commands! {
-    NewScene: "New scene", Nothing, [CTRL + N], "Starts an empty scene.";
+    NewScene: "New scene", Project, [CTRL + N], "Starts an empty scene.";
     OpenScene: "Open scene…", Nothing, [CTRL + O], "Opens a scene beside those that are open.";
     NewProject: "New project…", Nothing, [], "Makes a folder into a project, and opens it.";
     OpenProject: "Open project…", Nothing, [CTRL_SHIFT + O], "Closes this project and opens another.";
     Save: "Save", Scene, [CTRL + S], "Writes the current scene to its file.";
     SaveAs: "Save as…", Scene, [CTRL_SHIFT + S], "Writes the current scene to another file, with its paths rebased.";
     SaveAll: "Save all", Scene, [CTRL_ALT + S], "Saves every scene that has unsaved changes.";
-    ReloadScene: "Reload from disk", Scene, [], "Takes the file as it is on disk, as a step that can be undone.";
+    ReloadScene: "Reload from disk", File, [], "Takes the file as it is on disk, as a step that can be undone.";
     CloseScene: "Close scene", Scene, [CTRL + W], "Closes the current scene.";
     Quit: "Quit", Nothing, [CTRL + Q], "Closes the editor.";
 
@@ -101,12 +103,12 @@ commands! {
     ViewRight: "View from right", Nothing, [NONE + Num3], "Looks along -X.";
     ViewTop: "View from top", Nothing, [NONE + Num7], "Looks along -Y.";
     LookThroughCamera: "Look through camera", Scene, [NONE + Num0], "Shows what the selected or main camera sees.";
-    ExpandAll: "Expand all", Scene, [], "Opens every row of the Hierarchy.";
-    CollapseAll: "Collapse all", Scene, [], "Closes every row of the Hierarchy.";
+    ExpandAll: "Expand all", Scene, [], "Opens every row of the current scene.";
+    CollapseAll: "Collapse all", Scene, [], "Closes every row of the current scene.";
     ResetLayout: "Reset layout", Nothing, [], "Puts the panels back where they began.";
     Palette: "Command palette…", Nothing, [CTRL + P, CTRL_SHIFT + P], "Finds any command or scene by name.";
 
     Play: "Play scene", Scene, [NONE + F5], "Saves, then runs the project's play command on the current scene.";
     Stop: "Stop playing", Playing, [SHIFT + F5], "Ends the game that was started from here.";
-    RefreshAssets: "Refresh assets", Project, [], "Lists the project's files again.";
+    RefreshAssets: "Refresh assets", Project, [], "Lists the project's files again, and checks the open scenes against them.";
 }

@@ -60,6 +60,14 @@ impl Selection {
         self.revision
     }
 
+    /// Replaces each node by what has become of it.
+    pub(crate) fn renew(&mut self, fate: impl Fn(NodeHandle) -> Option<NodeHandle>) {
+        if self.order.iter().any(|&node| fate(node) != Some(node)) {
+            let nodes = std::mem::take(&mut self.order);
+            self.select(nodes.into_iter().filter_map(fate), SelectMode::Replace);
+        }
+    }
+
     /// Changes the selection.
     pub fn select(&mut self, nodes: impl IntoIterator<Item = NodeHandle>, mode: SelectMode) {
         if mode == SelectMode::Replace {
