@@ -1,11 +1,14 @@
 //! Edits of values: in a node's own text, or as overrides where the node is inherited.
 
+use rustc_hash::FxHashSet;
+
 use super::{EditError, Target, apply::Editing};
 use crate::{
     catalog::Shape,
     field::FieldPath,
     id::Address,
     json::{Json, JsonBuf, Kind, Style},
+    limits::{Limit, MAX_VALUE_DEPTH},
     pose::Pose,
     resolve::{NodeKey, NodeRef, Override, Resolved, is_own_member},
     text::{Flags, Layout, Node, Slot},
@@ -101,6 +104,9 @@ impl Editing<'_> {
         if member.is_empty() || self.layout().is_structure(member) {
             return Err(EditError::Structure(field.clone()));
         }
+        if field.segments().len() > MAX_VALUE_DEPTH {
+            return Err(Limit::ValueDepth.into());
+        }
         let is_fixed = member == "type" || Layout::Tree.is_structure(member) || Layout::List.is_structure(member);
         let is_note =
             |own: &Node| own.member(member).is_some() && !matches!(member, "type" | "main" | "props" | "components");
@@ -164,7 +170,8 @@ impl Editing<'_> {
 
     /// Takes out the overrides with these keys, and `overrides` itself if none is left.
     pub(super) fn drop_overrides(&mut self, slot: Slot, keys: &[JsonBuf]) -> Result<(), EditError> {
-        let is_doomed = |key: Json| keys.iter().any(|doomed| doomed.as_json() == key);
+        let keys: FxHashSet<_> = keys.iter().map(|key| key.as_json().text()).collect();
+        let is_doomed = |key: Json| keys.contains(key.text());
         let (document, node) = (self.document(), self.document().node(slot));
         if !keys.is_empty() && node.overrides().all(|entry| is_doomed(entry.key)) {
             self.set_own(slot, &"overrides".into(), None)?;

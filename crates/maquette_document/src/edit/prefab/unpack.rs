@@ -94,6 +94,12 @@ impl Editing<'_> {
             return Err(error.clone().into());
         }
         let (scene, slot, root_id) = (root.scene(), root.key().slot, root.unit.node.id());
+        // Where a variant and its base have the same id, an address does not tell which node it means.
+        let inherited = root.subtree().filter(|(node, _)| root.unit.is_variant && node.key().slot == slot).skip(1);
+        let mut ids = inherited.filter_map(|(node, _)| node.address().ids().first().copied());
+        if let Some(id) = ids.find(|id| scene.document.by_id.contains_key(id)) {
+            return Err(EditError::IdTaken(id));
+        }
         let prefab = scene.library().open(&root.prefab().ok_or(EditError::Gone)?)?;
         let top = prefab.roots().next().filter(|_| prefab.roots().take(2).count() == 1).map(|top| top.key().slot);
         let outer = overrides_by_slot(root, &prefab, top);
