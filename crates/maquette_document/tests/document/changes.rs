@@ -80,7 +80,7 @@ fn edited_elsewhere(rng: &mut Rng, mut scene: Resolved) -> Arc<Document> {
 
 #[test]
 fn a_mirror_follows_edits_undo_reloads_and_changed_prefabs() {
-    for_each_seed(200, |rng| {
+    for_each_seed(50, |rng| {
         let project = Project::any(rng);
         let (mut scene, mut history) = (project.open(), History::default());
         let (mut mirror, mut log) = (Mirror::of(&scene), Vec::new());

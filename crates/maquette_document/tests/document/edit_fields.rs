@@ -253,3 +253,19 @@ fn reverting_drops_overrides() {
     check_instance(old, revert("1", None), "");
     check_instance(r#", "overrides": {"7": {"$removed": true}}"#, revert("1/7", None), "");
 }
+
+#[test]
+fn an_item_of_data_that_is_left_to_the_factory_starts_from_the_factorys() {
+    use maquette_document::{
+        AssetPath, Catalog,
+        catalog::{Shape, TypeEntry},
+    };
+
+    let shape = Shape::List(Box::new(Shape::Bool));
+    let mut catalog = Catalog::default();
+    let entry = TypeEntry { shape, default: json("[true, true]"), ..TypeEntry::opaque("Bits", "Bits") };
+    catalog.components.insert("Bits".into(), entry);
+    let text = r#"{"id": 0, "type": "Node", "components": [{"type": "Bits", "data": {}}]}"#;
+    let scene = library_of(catalog, &[("a", text)]).open(&AssetPath::rooted("a")).unwrap();
+    check_edit_in(scene, Edit::set(id(0), "components/Bits/1", false), &text.replace("{}", "[true, false]"));
+}

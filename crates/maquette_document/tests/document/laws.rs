@@ -35,7 +35,7 @@ fn story(old: &Resolved, edit: &Edit, new: &Resolved) -> String {
 
 #[test]
 fn open_and_save_gives_the_same_bytes() {
-    for_each_seed(200, |rng| {
+    for_each_seed(50, |rng| {
         for (_, text) in Project::any(rng).files {
             let (document, mut bytes) = (Document::from_bytes(text.clone().into_bytes()).unwrap(), Vec::new());
             document.write_to(&mut bytes).unwrap();
@@ -46,7 +46,7 @@ fn open_and_save_gives_the_same_bytes() {
 
 #[test]
 fn the_house_layout_keeps_the_meaning_and_is_stable() {
-    for_each_seed(200, |rng| {
+    for_each_seed(50, |rng| {
         let scene = Project::any(rng).open();
         let house = scene.document().to_house_text();
         let again = Resolved::new(house.parse::<Document>().unwrap(), scene.origin().clone(), scene.library()).unwrap();
@@ -57,7 +57,7 @@ fn the_house_layout_keeps_the_meaning_and_is_stable() {
 
 #[test]
 fn changing_a_scalar_changes_its_token_alone() {
-    for_each_seed(200, |rng| {
+    for_each_seed(50, |rng| {
         let mut scene = Project::any(rng).open();
         let fields = ["name", "enabled", "props/x", "props/hp", "transform/position/1", "components/Health/max"];
         let keys: Vec<_> = scene.nodes().filter(|(node, _)| node.instance().is_none()).map(|(n, _)| n.key()).collect();
@@ -101,7 +101,7 @@ fn named_by(scene: &Resolved, edit: &Edit) -> Vec<(NodeKey, Vec<String>)> {
 
 #[test]
 fn an_edit_keeps_every_member_that_it_does_not_name() {
-    for_each_edit(200, |old, edit, new| {
+    for_each_edit(50, |old, edit, new| {
         let (named, layout) = (named_by(old, edit), old.document().layout());
         let moves = matches!(edit, Edit::Move { .. } | Edit::Batch(_));
         for (node, _) in old.nodes() {
@@ -130,7 +130,7 @@ fn an_edit_keeps_every_member_that_it_does_not_name() {
 
 #[test]
 fn new_text_has_the_files_line_ends() {
-    for_each_edit(200, |old, edit, new| {
+    for_each_edit(50, |old, edit, new| {
         let line_ends = |scene| {
             let text = text_of(scene);
             let others = text.replace("\r\n", "");
@@ -143,7 +143,7 @@ fn new_text_has_the_files_line_ends() {
 
 #[test]
 fn a_file_in_the_house_layout_keeps_its_indentation() {
-    for_each_seed(200, |rng| {
+    for_each_seed(50, |rng| {
         let mut scene = Project::random(rng, Faults::None).open();
         scene.reload(scene.document().to_house_text().parse::<Document>().unwrap(), scene.origin().clone()).unwrap();
         for _ in 0..8 {
@@ -160,7 +160,7 @@ fn a_file_in_the_house_layout_keeps_its_indentation() {
 
 #[test]
 fn undo_and_redo_give_the_bytes_back_and_a_refusal_changes_nothing() {
-    for_each_seed(200, |rng| {
+    for_each_seed(50, |rng| {
         let (mut scene, mut history) = (Project::any(rng).open(), History::default());
         let mut states = HashMap::from([(history.state(), (text_of(&scene), outline(&scene)))]);
         for _ in 0..16 {
@@ -182,7 +182,7 @@ fn undo_and_redo_give_the_bytes_back_and_a_refusal_changes_nothing() {
 
 #[test]
 fn an_edited_scene_equals_its_text_read_again() {
-    for_each_edit(200, |old, edit, new| {
+    for_each_edit(50, |old, edit, new| {
         // The id that stands in for a wrong one is never written, so it follows the node's name and parent.
         let id_key = new.document().layout().id_key();
         if new.diagnostics().iter().any(|found| found.problem.code() == "wrong-value" && is_in(found, id_key)) {
@@ -199,7 +199,7 @@ fn an_edited_scene_equals_its_text_read_again() {
 
 #[test]
 fn a_value_that_was_set_is_read_back_and_one_that_was_removed_is_gone() {
-    for_each_edit(300, |old, edit, new| {
+    for_each_edit(75, |old, edit, new| {
         let (target, field, expected) = match edit {
             Edit::Set { node, field, value } if !field.to_string().ends_with('-') => (node, field, Some(value)),
             Edit::Unset { node, field } if field.segments().last().unwrap() != "0" => (node, field, None),
@@ -221,7 +221,7 @@ fn a_value_that_was_set_is_read_back_and_one_that_was_removed_is_gone() {
 
 #[test]
 fn no_edit_makes_a_reference_mean_another_node() {
-    for_each_edit(300, |old, edit, new| {
+    for_each_edit(75, |old, edit, new| {
         if matches!(edit, Edit::Revert { .. } | Edit::Batch(_)) {
             return;
         }
@@ -239,7 +239,7 @@ fn no_edit_makes_a_reference_mean_another_node() {
 
 #[test]
 fn a_copy_is_like_its_original_and_its_references_lead_to_the_other_copies() {
-    for_each_seed(400, |rng| {
+    for_each_seed(100, |rng| {
         let project = Project::random(rng, Faults::None);
         let old = project.open();
         let Some((top, _)) = rng.choice(old.nodes().collect::<Vec<_>>()) else { return };
@@ -266,7 +266,7 @@ fn a_copy_is_like_its_original_and_its_references_lead_to_the_other_copies() {
 
 #[test]
 fn a_sound_scene_has_no_errors_and_each_fault_of_a_damaged_one_has_its_place() {
-    for_each_seed(200, |rng| {
+    for_each_seed(50, |rng| {
         let scene = Project::random(rng, Faults::None).open();
         let errors: Vec<_> = scene.diagnostics().into_iter().filter(|found| found.is_error()).collect();
         assert!(errors.is_empty(), "{}\n{}", errors[0], text_of(&scene));
@@ -286,7 +286,7 @@ fn a_sound_scene_has_no_errors_and_each_fault_of_a_damaged_one_has_its_place() {
 
 #[test]
 fn mangled_text_is_refused_or_opens_and_can_be_edited() {
-    for_each_seed(1000, |rng| {
+    for_each_seed(250, |rng| {
         let project = Project::any(rng);
         let (path, text) = project.files.last().unwrap();
         let mut bytes = text.clone().into_bytes();

@@ -43,7 +43,7 @@ pub fn random_edit(rng: &mut Rng, scene: &Resolved) -> Edit {
             let pose = Pose { position: Vec3::new(rng.f32(), 1.0, 0.0), euler: Vec3::Y * 90.0, ..node.pose() };
             Edit::SetPose { node: target, pose }
         }
-        14 => Edit::SetMain { node: nodes.iter().copied().filter(NodeRef::is_camera).last().unwrap_or(node).into() },
+        14 => Edit::SetMain { node: nodes.iter().copied().rfind(NodeRef::is_camera).unwrap_or(node).into() },
         15..=18 => Edit::Move { node: target, place, keep: pick(rng, &[KeepPose::World, KeepPose::Local]) },
         19 | 20 => Edit::Duplicate { nodes: [target, other.into()][..rng.usize(1..=2)].to_vec() },
         21 => Edit::Paste { place, clip: scene.copy([node.key()]) },

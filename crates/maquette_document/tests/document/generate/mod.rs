@@ -15,6 +15,7 @@ mod values;
 pub use edits::random_edit;
 pub use fastrand::Rng;
 pub use scenes::{Faults, Project};
+pub use values::catalog;
 
 /// Runs `test` with each of `count` seeds, and names the one that fails.
 ///

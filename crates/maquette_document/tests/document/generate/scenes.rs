@@ -5,9 +5,9 @@ use std::sync::Arc;
 use maquette_document::{Address, AssetPath, Catalog, Layout, Library, NodeId, Origin, Resolved};
 
 use super::{
-    Rng, one_in, pick,
+    Rng, catalog, one_in, pick,
     spelling::{Spelling, Value, object, string, token},
-    values::{Values, catalog},
+    values::Values,
 };
 
 /// What may be wrong with a generated project.
