@@ -15,7 +15,7 @@ impl Plugin for DemoTypes {
             .register_node(NodeType::<Enemy>::new("Enemy", "Enemy"))
             .register_node(NodeType::<Switch>::new("Switch", "Switch"))
             .register_node(NodeType::<Door>::new("Door", "Door"))
-            .register_node(NodeType::<Rotator>::new("Rotator", "Rotator"))
+            .register_node(NodeType::<Rotator>::new("Rotator", "Rotator").camel_case())
             .register_scene_component(ComponentType::<Solid>::new("Solid"));
     }
 }
@@ -157,7 +157,7 @@ pub struct Door {
 
 impl Default for Door {
     fn default() -> Self {
-        Self { open: false, travel: 2.05 }
+        Self { open: false, travel: 2.2 }
     }
 }
 

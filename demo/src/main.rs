@@ -15,8 +15,8 @@ fn main() -> Result<AppExit> {
     Ok(App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
         .add_plugins((MaquettePlugin, DemoPlugin))
-        .add_systems(Startup, move |mut commands: Commands, assets: Res<AssetServer>| {
-            commands.spawn(SceneRoot(assets.load(&scene)));
+        .add_systems(Startup, move |mut commands: Commands, assets: Res<AssetServer>, folder: Res<AssetFolder>| {
+            commands.spawn(SceneRoot(assets.load(folder.asset_path(&scene))));
         })
         .run())
 }
