@@ -32,9 +32,9 @@ pub use maquette_runtime::*;
 /// What most games use.
 pub mod prelude {
     pub use crate::{
-        AssetRef, CameraNode, ComponentType, DrawSettings, LightNode, MainCamera, MaquettePlugin, ModelNode,
-        NodeDisabled, NodeType, NotSaved, Prefab, PrefabCommands, PrefabWorld, SaveWorld, SceneApp, SceneAsset,
-        SceneFailed, SceneId, SceneInstance, SceneNodes, SceneReady, SceneReloaded, SceneRoot, SceneWorld,
+        AssetFolder, AssetRef, CameraNode, ComponentType, DrawSettings, LightNode, MainCamera, MaquettePlugin,
+        ModelNode, NodeDisabled, NodeType, NotSaved, Prefab, PrefabCommands, PrefabWorld, SaveWorld, SceneApp,
+        SceneAsset, SceneFailed, SceneId, SceneInstance, SceneNodes, SceneReady, SceneReloaded, SceneRoot, SceneWorld,
     };
 }
 
@@ -49,3 +49,11 @@ impl Plugin for MaquettePlugin {
         app.add_plugins((SceneAssetPlugin, DrawPlugin));
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/getting-started.md")]
+struct GettingStarted;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/game.md")]
+struct ScenesInAGame;
