@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use maquette_document::{
-    Conversion, ConvertError, Edit, EditError, NodeRef, Resolved,
+    Conversion, ConvertError, Document, Edit, EditError, JsonBuf, NodeRef, Resolved,
     file::{self, Expect, FileError, Stamp},
 };
 
@@ -41,6 +41,7 @@ pub trait SaveWorld {
     /// Captures a scene into another file, as for a saved game. The scene goes on following its own file.
     ///
     /// A relative `path` starts at the asset folder. `expect` says whether a file that is there may be replaced.
+    /// A baked scene is saved as a variant of its file.
     fn save_scene_as(
         &mut self,
         scene: SceneId,
@@ -76,6 +77,18 @@ fn captured(world: &mut World, scene: SceneId) -> Result<(Resolved, Capture), Sa
     Ok((resolved, capture))
 }
 
+/// A baked scene has no text of its own, so what changed in it is written as a variant of its file.
+fn variant_of(baked: &Resolved) -> Result<Resolved, SaveError> {
+    let (origin, file) = (baked.origin(), baked.origin().file().ok_or(SaveError::NoFile)?);
+    let changes = Document::from_string(baked.document().to_text()).map_err(ConvertError::from)?;
+    // Beside the file, relative paths keep their meaning. In its place, the variant would hold itself.
+    let beside = origin.moved_to(origin.resolve(&format!("{file}.variant")));
+    let mut variant = Resolved::new(changes, beside, baked.library()).map_err(EditError::from)?;
+    let base = variant.roots().map(|root| Edit::set(root, "prefab", JsonBuf::string(&file.to_string())));
+    variant.apply(Edit::Batch(base.collect()))?;
+    Ok(variant)
+}
+
 impl SaveWorld for World {
     fn save_scene(&mut self, scene: SceneId) -> Result<Vec<CaptureNote>, SaveError> {
         let live = self.get_resource::<LiveScenes>().and_then(|live| live.0.get(&scene));
@@ -107,6 +120,7 @@ impl SaveWorld for World {
         expect: Expect,
     ) -> Result<Vec<CaptureNote>, SaveError> {
         let (resolved, capture) = captured(self, scene)?;
+        let resolved = if resolved.document().is_baked() { variant_of(&resolved)? } else { resolved };
         let origin = resolved.origin();
         let path = origin.asset_root().unwrap_or(Path::new("")).join(path);
         let converted = resolved.convert(&origin.moved_to(origin.path_of(&path)), Conversion::default())?;

@@ -1,5 +1,6 @@
 //! Scenes as assets, in a headless app that reads real files.
 
+mod baked;
 mod demo_schema;
 mod handles;
 mod loading;
