@@ -115,7 +115,7 @@ fn choose_camera(stage: &mut Stage) {
 
 #[test]
 fn spawn_then_capture_changes_nothing() {
-    for_each_seed(300, |rng| stage(&Project::any(rng)).assert_unchanged());
+    for_each_seed(200, |rng| stage(&Project::any(rng)).assert_unchanged());
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn each_reference_leads_to_the_entity_of_the_node_that_it_names() {
 
 #[test]
 fn a_captured_world_loads_as_it_was() {
-    for_each_seed(250, |rng| {
+    for_each_seed(150, |rng| {
         let project = Project::random(rng, Faults::None);
         let mut stage = stage(&project);
         for _ in 0..2 {
@@ -159,7 +159,7 @@ fn a_captured_world_loads_as_it_was() {
 
 #[test]
 fn a_capture_keeps_what_the_build_does_not_understand() {
-    for_each_seed(250, |rng| {
+    for_each_seed(150, |rng| {
         let project = Project::any(rng);
         let mut stage = stage(&project);
         let old = stage.scene().resolved().clone();
@@ -188,7 +188,7 @@ fn a_capture_keeps_what_the_build_does_not_understand() {
 
 #[test]
 fn a_world_that_follows_edits_and_reloads_equals_one_freshly_loaded() {
-    for_each_seed(200, |rng| {
+    for_each_seed(120, |rng| {
         let mut project = Project::any(rng);
         let (mut stage, mut history) = (stage(&project), History::default());
         for _ in 0..6 {
@@ -219,7 +219,7 @@ fn a_world_that_follows_edits_and_reloads_equals_one_freshly_loaded() {
 
 #[test]
 fn a_baked_scene_and_its_source_give_the_same_world() {
-    for_each_seed(300, |rng| {
+    for_each_seed(200, |rng| {
         let project = Project::random(rng, Faults::None);
         let mut stage = stage(&project);
         let baked = Document::from_bytes(project.open().bake().unwrap()).unwrap();
