@@ -63,7 +63,7 @@ impl Args {
         let known: HashSet<_> = broken.iter().map(|finding| (finding.node, &finding.field)).collect();
         let mut new = dangling(&file.scene);
         new.retain(|finding| !known.contains(&(finding.node, &finding.field)));
-        output::diagnostics(&file.scene.locate(new));
+        output::findings(&file.scene, new);
         let left = file.scene.document().conflicts().len();
         output::note(format_args!("settled {}, {left} left", count(before.len() - left, "conflict")));
         Ok(Status::Done)
