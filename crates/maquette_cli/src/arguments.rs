@@ -8,7 +8,9 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use maquette_document::{AssetPath, Layout, NodeRef, Origin, Project, Resolved, project};
+use maquette_document::{AssetPath, Layout, NodeRef, Origin, Project, Resolved, SelectError, project};
+
+use crate::output;
 
 /// Parses a path. Backslashes read as slashes, unless there is a file of that very name.
 pub fn path() -> impl TypedValueParser<Value = PathBuf> {
@@ -46,6 +48,27 @@ pub fn nameable(path: AssetPath) -> Result<AssetPath> {
     Ok(path)
 }
 
+/// Warns if the scene at `origin` can name `prefab` only in a way that will not work on another machine.
+pub fn warn_if_absolute(origin: &Origin, prefab: &AssetPath) {
+    let spelled = origin.spell(prefab);
+    if Path::new(&spelled).is_absolute() {
+        output::warn(format_args!("{spelled} lies outside the asset root, so the scene names it by an absolute path"));
+    }
+}
+
+/// Warns if a new scene's name would hide it from the commands that take folders.
+pub fn warn_if_unlike_a_scene(file: &Path) {
+    if !project::is_scene_file(file) {
+        output::warn(format_args!("{} is not named *.scene.json, so it is not found in folders", file.display()));
+    }
+}
+
+/// The node that NODE names. Unless a node has that path, `/` is the root.
+pub fn node<'a>(scene: &'a Resolved, typed: &str) -> Result<NodeRef<'a>, SelectError> {
+    let root = || scene.roots().next().filter(|_| typed == "/" && scene.roots().nth(1).is_none());
+    scene.select(typed).or_else(|error| root().ok_or(error))
+}
+
 /// The node that PARENT names; `None` for `/`, the top level.
 pub fn parent<'a>(scene: &'a Resolved, typed: &str) -> Result<Option<NodeRef<'a>>> {
     (typed != "/").then(|| scene.select(typed)).transpose().context("cannot find the parent")
@@ -60,16 +83,25 @@ pub fn files(paths: &[PathBuf], is_wanted: fn(&Path) -> bool) -> Result<Vec<Path
             files.push(path.clone());
             continue;
         }
-        let mut found = project::files_under(path)?;
-        // A project's asset root may be a link, or lie outside its folder.
-        if path.join(project::SETTINGS_FILE).exists() {
-            found.extend(Project::locate(path)?.files()?);
-        }
-        files.extend(found.iter().filter(|file| is_wanted(file)).map(|file| shown(&project::tidy(file)).to_owned()));
+        let found = sources_under(path)?;
+        files.extend(found.iter().filter(|file| is_wanted(file)).map(|file| shown(file).to_owned()));
     }
     // Two names of one file would be checked twice, and its two saves would undo each other.
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(project::identity(file)));
+    Ok(files)
+}
+
+/// The files in a folder. Where it has a project's settings, the project says which are its own.
+fn sources_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = project::files_under(&project::tidy(folder))?;
+    let settings = files.iter().filter(|file| file.ends_with(project::SETTINGS_FILE));
+    let roots: Vec<_> = settings.filter_map(|file| file.parent().map(Path::to_owned)).collect();
+    files.retain(|file| !roots.iter().any(|root| file.starts_with(root)) && !project::is_baked_file(file));
+    for root in roots {
+        files.extend(Project::locate(&root)?.files()?);
+    }
+    files.sort();
     Ok(files)
 }
 

@@ -8,10 +8,10 @@ use std::{
 use anyhow::Result;
 use maquette_document::{
     Project, Resolved,
-    project::{Checked, is_material_file, is_scene_file},
+    project::{Checked, SETTINGS_FILE, is_material_file, is_scene_file},
 };
 
-use crate::scene_file::project_of;
+use crate::{arguments::shown, output, scene_file::project_of};
 
 /// Whether a file that is found in a folder is one to check.
 pub fn is_checked(file: &Path) -> bool {
@@ -32,7 +32,12 @@ pub fn check<T: Send>(files: &[PathBuf], then: impl Fn(&Resolved) -> T + Sync) -
     }
     let mut all = Checked { files: Vec::new(), diagnostics: Vec::new(), made: Vec::new() };
     for files in projects.values() {
-        let checked = project_of(&files[0])?.check_and_then(files, &then);
+        let project = project_of(&files[0])?;
+        if !project.asset_root().is_dir() {
+            let root = shown(project.asset_root()).display();
+            output::warn(format_args!("the asset root, {root}, does not exist: set `assets` in {SETTINGS_FILE}"));
+        }
+        let checked = project.check_and_then(files, &then);
         all.files.extend(checked.files);
         all.diagnostics.extend(checked.diagnostics);
         all.made.extend(checked.made);

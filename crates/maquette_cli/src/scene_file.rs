@@ -13,7 +13,7 @@ use maquette_document::{
 use maquette_runtime::NodeTypeRegistry;
 
 use crate::{
-    arguments::shown,
+    arguments::{self, shown},
     output::{self, Output},
 };
 
@@ -54,7 +54,7 @@ impl SceneFile {
 
     /// The node that NODE names.
     pub fn select(&self, typed: &str) -> Result<NodeKey> {
-        Ok(self.scene.select(typed)?.key())
+        Ok(arguments::node(&self.scene, typed)?.key())
     }
 
     /// Edits the scene in memory, and shows the edit's notes.
@@ -66,7 +66,7 @@ impl SceneFile {
     }
 
     /// Writes the scene, its prefab and the scenes that must follow, all or none, and prints the node's address.
-    pub fn commit(self, change: &PrefabChange, out: &mut Output) -> Result<()> {
+    pub fn commit(&self, change: &PrefabChange, out: &mut Output) -> Result<()> {
         let followers = self.project.commit_prefab_change(change, &self.path, self.stamp)?;
         change.notes.iter().for_each(output::warn);
         followers.iter().for_each(|file| output::note(format_args!("updated {}", shown(file).display())));

@@ -56,7 +56,7 @@ impl Args {
         let created = file.apply(edit)?.created;
         file.save()?;
         for node in created.into_iter().filter_map(|key| file.scene.node(key)) {
-            output::findings(&file.scene, node.findings());
+            output::findings(&file.scene, node.findings_on_disk());
             out.line(node.address());
         }
         Ok(Status::Done)

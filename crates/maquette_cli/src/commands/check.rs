@@ -39,7 +39,7 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<Status> {
         let files = arguments::files(&self.paths, checking::is_checked)?;
         if files.is_empty() {
-            output::warn("no file here is named *.scene.json, scene.json, *.vscene or *.mat.json");
+            output::warn("no text file here is named *.scene.json, scene.json, *.vscene or *.mat.json");
         }
         let Checked { files, diagnostics, .. } = checking::check(&files, |_| ())?;
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();

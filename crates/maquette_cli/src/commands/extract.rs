@@ -29,6 +29,8 @@ impl Args {
         let prefab = arguments::new_asset(file.scene.origin(), &self.scene)?;
         let change = file.scene.extract([file.select(&self.node)?], &prefab)?;
         file.commit(&change, out)?;
+        arguments::warn_if_absolute(file.scene.origin(), &prefab);
+        arguments::warn_if_unlike_a_scene(&self.scene);
         Ok(Status::Done)
     }
 }

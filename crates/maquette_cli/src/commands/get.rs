@@ -27,7 +27,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Status> {
         let file = SceneFile::open(&self.file)?;
-        let node = file.scene.select(&self.node)?;
+        let node = arguments::node(&file.scene, &self.node)?;
         let field = FieldPath::from(self.field.as_deref().unwrap_or_default());
         out.lines(&if field.segments().is_empty() { whole(node) } else { dedented(value(node, &field)?.as_json()) });
         Ok(Status::Done)
@@ -50,7 +50,17 @@ fn whole(node: NodeRef) -> String {
     let text = node.written().cloned().unwrap_or_else(|| node.to_node().into_owned());
     let is_entity = node.written().is_some() && node.scene().document().layout() == Layout::List;
     let members = text.members().filter(|(key, _)| is_entity || !key.is("children"));
-    let lines: Vec<_> = members.map(|(key, value)| format!("{key}: {}", dedented(value))).collect();
+    // An inherited node's text has the id and the parent that it has in its prefab.
+    let is_foreign = |key: Json| {
+        node.is_inherited()
+            && [Layout::Tree, Layout::List]
+                .iter()
+                .any(|layout| key.is(layout.id_key()) || key.is(layout.hierarchy_key()))
+    };
+    let address = node.is_inherited().then(|| format!("\"id\": {}", node.address().to_json()));
+    let members =
+        members.filter(|&(key, _)| !is_foreign(key)).map(|(key, value)| format!("{key}: {}", dedented(value)));
+    let lines: Vec<_> = address.into_iter().chain(members).collect();
     format!("{{\n  {}\n}}", lines.join(",\n").replace('\n', "\n  "))
 }
 

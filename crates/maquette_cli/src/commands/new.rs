@@ -40,13 +40,14 @@ impl Args {
             Some(base) => {
                 let project = project_of(&self.file)?;
                 let origin = project.origin(&self.file);
-                project
-                    .library()
-                    .open(&arguments::nameable(arguments::asset(&origin, base))?)?
-                    .new_variant(&name, &origin)?
+                let base = arguments::nameable(arguments::asset(&origin, base))?;
+                let variant = project.library().open(&base)?.new_variant(&name, &origin)?;
+                arguments::warn_if_absolute(&origin, &base);
+                variant
             }
         };
         file::save(&document, &self.file, Expect::Absent)?;
+        arguments::warn_if_unlike_a_scene(&self.file);
         Ok(Status::Done)
     }
 }

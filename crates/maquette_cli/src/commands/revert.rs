@@ -27,7 +27,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let mut file = SceneFile::open(&self.file)?;
-        let node: Target = match (file.scene.select(&self.node), self.node.parse::<Address>()) {
+        let node: Target = match (arguments::node(&file.scene, &self.node), self.node.parse::<Address>()) {
             (Err(SelectError::NotFound { .. }), Ok(address)) => address.into(),
             (found, _) => found?.into(),
         };

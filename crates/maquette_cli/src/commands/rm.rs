@@ -27,7 +27,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let mut file = SceneFile::open(&self.file)?;
-        let node = file.scene.select(&self.node)?;
+        let node = arguments::node(&file.scene, &self.node)?;
         if let Some(field) = self.field.as_deref().map(FieldPath::from) {
             let (key, path) = (node.key(), node.path());
             let applied = file.apply(Edit::unset(key, field.clone()))?;

@@ -23,6 +23,7 @@ pub struct Args {
     /// An id, an address or a path of names
     node: String,
     /// The value's path; `-` as the last part appends to an array
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     field: String,
     /// The new value
     #[arg(allow_hyphen_values = true)]
@@ -41,13 +42,14 @@ impl Args {
         new.retain(|new| !before.iter().any(|old| (&old.problem, &old.field) == (&new.problem, &new.field)));
 
         // A node's props may not suit its new type, which is no reason to keep the old one.
+        let node = file.scene.node(key).map_or(self.node, |node| node.path());
         let is_refused = |finding: &&Finding| match finding.problem {
             Problem::WrongValue { .. } => field.member() != "type" || finding.field.as_ref() == Some(&field),
             _ => false,
         };
         if let Some(Finding { problem, field: place, .. }) = new.iter().find(is_refused) {
             let place = place.as_ref().filter(|place| place.member() == field.member()).unwrap_or(&field);
-            bail!("`{place}` of {} {problem}", self.node);
+            bail!("`{place}` of {node} {problem}");
         }
         file.save()?;
         output::findings(&file.scene, new);
@@ -66,5 +68,5 @@ fn parse(json: &str) -> Result<JsonBuf> {
 
 /// The faults in the text that holds the node: its own, or its instance's.
 fn findings(scene: &Resolved, key: NodeKey) -> Vec<Finding> {
-    scene.node(key).map(|node| node.instance().unwrap_or(node).findings()).unwrap_or_default()
+    scene.node(key).map(|node| node.instance().unwrap_or(node).findings_on_disk()).unwrap_or_default()
 }

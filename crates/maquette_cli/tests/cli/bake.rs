@@ -19,7 +19,7 @@ fn a_baked_scene_shows_as_its_source_does_without_its_prefabs() {
     assert_ne!(folder.files()["dist/keep.scene.json"].first(), Some(&b'{'));
     assert_eq!(folder.json("tree dist/keep.scene.json --json"), folder.json("tree assets/keep.scene.json --json"));
     folder.refuses("set dist/keep.scene.json 8 props/hp 1", "baked");
-    folder.refuses("fmt dist", "baked");
+    folder.refuses("fmt dist/keep.scene.json", "baked");
 }
 
 #[test]
@@ -39,6 +39,22 @@ fn a_folder_is_baked_with_its_other_files_and_can_be_baked_again() {
     assert!(folder.run("bake assets dist").err.contains("OUT also holds 1 file that IN does not"));
     assert!(folder.ok("tree dist/keep.scene.json").contains("Torch"));
     assert_eq!(folder.read("dist/props/crate.glb"), "glTF2");
+}
+
+#[test]
+fn what_was_baked_inside_a_project_is_no_part_of_it() {
+    let folder = game();
+    folder.write("maquette.toml", "");
+    folder.write("assets/materials/Stone.mat.json", r#"{"textures": {"diffuse": {"path": "asset://stone.png"}}}"#);
+    folder.write("assets/stone.png", "");
+    folder.ok("bake assets dist");
+    let shipped = || folder.files().into_iter().filter(|(name, _)| name.starts_with("dist/")).collect::<Vec<_>>();
+    let before = shipped();
+    assert_eq!(folder.json("uses assets/stone.png --json").as_array().unwrap().len(), 1);
+    for line in ["check", "fmt .", "migrate", "move-asset assets/stone.png assets/rock.png", "check"] {
+        folder.ok(line);
+    }
+    assert_eq!(shipped(), before);
 }
 
 #[test]

@@ -159,7 +159,9 @@ fn an_asset_root_outside_the_project_is_checked_too() {
 fn what_cannot_be_checked_is_not_a_pass() {
     let folder = Folder::keep();
     folder.refuses("check levels", "levels: there is no such file or folder");
+    folder.write("maquette.toml", "assets = 'asets'");
+    assert!(folder.run("check").err.contains("the asset root, asets, does not exist"));
     folder.write("maquette.schema.json", "{}");
     folder.refuses("check", "export it from the game again");
-    assert!(Folder::empty().run("check").err.contains("warning: no file here is named *.scene.json"));
+    assert!(Folder::empty().run("check").err.contains("warning: no text file here is named *.scene.json"));
 }

@@ -54,7 +54,7 @@ fn each_fault_has_its_code_severity_and_place() {
         if text == "BAKED" {
             folder.ok("bake assets/lamp.scene.json assets/a.scene.json");
         }
-        let ran = folder.run("check assets --json");
+        let ran = folder.run("check assets/a.scene.json assets --json");
         let found: Vec<serde_json::Value> = serde_json::from_str(&ran.out).unwrap();
         assert!(found.iter().all(|it| it["code"] == *code && it["severity"] == *severity), "{code}: {}", ran.out);
         assert_eq!(found.first().map(|it| &it["file"]), Some(&json!("assets/a.scene.json")), "{code}");

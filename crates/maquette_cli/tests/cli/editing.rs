@@ -21,6 +21,8 @@ fn get_prints_values_as_written() {
     assert_eq!(folder.ok("get keep.scene.json 8 components/Health/max"), "5");
     assert_eq!(folder.ok("get keep.scene.json /Keep/Troll id"), "8");
     assert_eq!(folder.json("get keep.scene.json 0"), json!({"id": 0, "type": "Node", "name": "Keep"}));
+    assert_eq!(folder.json("get keep.scene.json 41/9")["id"], "41/9");
+    assert_eq!(folder.json("get keep.scene.json 41/9 id"), "41/9");
     folder.refuses("get keep.scene.json 41/7 props/range", "has no `props/range`, so it loads as 10");
 }
 
@@ -64,6 +66,16 @@ fn set_knows_the_types_of_the_schema() {
     folder.refuses("set keep.scene.json 8 props/hp -1", "must be an integer from 0 to 4294967295");
     let ran = folder.run("set keep.scene.json 8 props/sped 2");
     assert!(ran.status == Some(0) && ran.err.contains("did you mean `speed`?"), "{ran:?}");
+}
+
+#[test]
+fn set_reports_a_path_that_will_not_be_found() {
+    let folder = Folder::with(&[("a.scene.json", r#"{"name": "A", "type": "Model"}"#), ("props/crate.glb", "")]);
+    for path in [r"props\\crate.glb", "Props/crate.glb", "props/crat.glb"] {
+        let ran = folder.run(&format!("set a.scene.json / props/path '\"{path}\"'"));
+        assert!(ran.status == Some(0) && ran.err.contains("did you mean `props/crate.glb`?"), "{ran:?}");
+    }
+    assert_eq!(folder.run("set a.scene.json / props/path '\"props/crate.glb\"'").err, "");
 }
 
 #[test]

@@ -91,6 +91,14 @@ fn extract_and_unpack_keep_every_reference_in_the_project() {
 }
 
 #[test]
+fn a_prefab_in_a_doubtful_place_gets_a_warning() {
+    let folder = Folder::with(&[("assets/a.scene.json", GATE)]);
+    assert!(folder.run("extract assets/a.scene.json 7 lamp.scene.json").err.contains("outside the asset root"));
+    assert!(folder.run("new assets/b.scene.json --prefab lamp.scene.json").err.contains("outside the asset root"));
+    assert!(folder.run("extract assets/a.scene.json 9 assets/guard").err.contains("not named *.scene.json"));
+}
+
+#[test]
 fn extract_and_unpack_refuse_what_would_lose_data() {
     let folder = Folder::keep();
     folder.write("taken.scene.json", GATE);

@@ -18,8 +18,9 @@ use crate::{
     asset_path::{Anchor, AssetPath, Origin, is_absolute},
     catalog::Seen,
     file::FileError,
+    json::Json,
     project::{FileLink, LinkKind, MaterialText, Project, identity, is_material_file, is_scene_file, material_name},
-    resolve::{NodeRef, PrefabError, Resolved},
+    resolve::{NodeKey, NodeRef, PrefabError, Resolved},
     source::SourceLine,
 };
 
@@ -116,46 +117,74 @@ impl Resolved {
     }
 }
 
+impl NodeRef<'_> {
+    /// As [`NodeRef::findings`], with the faults of its paths on disk.
+    pub fn findings_on_disk(&self) -> Vec<Finding> {
+        let disk = Disk::default();
+        let mut paths = Paths::new(self.scene(), &disk);
+        self.file_links(|link| paths.look_at(Some(*self), link));
+        paths.added_to(self.findings()).0
+    }
+}
+
 /// Any file can be named as a prefab, and one that is no scene is not to be quoted.
 fn is_a_scene(instance: NodeRef) -> bool {
     matches!(instance.prefab_error(), None | Some(PrefabError::Loop(_)))
 }
 
 /// A scene's faults, and the files of the prefabs and materials that it could find.
-fn findings<'a>(scene: &'a Resolved, disk: &Disk) -> (Vec<Finding>, Vec<PathBuf>) {
-    let (mut of_paths, mut problems, mut explained) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
-    let (origin, mut needs) = (scene.origin(), Vec::new());
-    let mut look_at = |node: Option<NodeRef<'a>>, link: FileLink<'a>| {
-        let problem = problems.entry((link.token, link.kind)).or_insert_with(|| {
-            let is_needed = match link.kind {
-                LinkKind::Prefab => node.is_some_and(is_a_scene),
-                kind => kind == LinkKind::Material,
-            };
-            needs.extend(origin.to_disk(&link.target(origin)).filter(|file| is_needed && file.is_file()));
-            problem_of(link, origin, disk)
+fn findings(scene: &Resolved, disk: &Disk) -> (Vec<Finding>, Vec<PathBuf>) {
+    let mut paths = Paths::new(scene, disk);
+    let (findings, ()) = rayon::join(|| scene.findings(), || scene.file_links(|node, link| paths.look_at(node, link)));
+    paths.added_to(findings)
+}
+
+/// What the disk says of a scene's paths.
+struct Paths<'a> {
+    scene: &'a Resolved,
+    disk: &'a Disk,
+    /// A level names the same few files again and again.
+    known: FxHashMap<(Json<'a>, LinkKind), Option<Problem>>,
+    findings: Vec<Finding>,
+    /// The instances of whose missing prefab more is known here.
+    explained: FxHashSet<NodeKey>,
+    needs: Vec<PathBuf>,
+}
+
+impl<'a> Paths<'a> {
+    fn new(scene: &'a Resolved, disk: &'a Disk) -> Self {
+        let (known, findings, explained, needs) = Default::default();
+        Self { scene, disk, known, findings, explained, needs }
+    }
+
+    fn look_at(&mut self, node: Option<NodeRef>, link: FileLink<'a>) {
+        let (origin, is_prefab) = (self.scene.origin(), link.kind == LinkKind::Prefab);
+        if link.kind == LinkKind::Maybe {
+            return;
+        }
+        let problem = self.known.entry((link.token, link.kind)).or_insert_with(|| {
+            let is_needed = link.kind == LinkKind::Material || (is_prefab && node.is_some_and(is_a_scene));
+            self.needs.extend(origin.to_disk(&link.target(origin)).filter(|file| is_needed && file.is_file()));
+            problem_of(link, origin, self.disk)
         });
         let Some(problem) = problem.clone() else { return };
-        let is_absent = matches!(problem, Problem::MissingPrefab { .. } | Problem::LetterCase { .. });
-        explained.extend(node.filter(|_| is_absent && link.kind == LinkKind::Prefab).map(|node| node.key()));
-        of_paths.push(match node {
+        if is_prefab && matches!(problem, Problem::MissingPrefab { .. } | Problem::LetterCase { .. }) {
+            self.explained.extend(node.map(|node| node.key()));
+        }
+        self.findings.push(match node {
             Some(node) => Finding::new(node, Some(link.token), problem),
-            None => Finding::in_file(scene.document(), Some(link.token), problem),
+            None => Finding::in_file(self.scene.document(), Some(link.token), problem),
         });
-    };
-    let look = || {
-        scene.file_links(|node, link| {
-            if link.kind != LinkKind::Maybe {
-                look_at(node, link);
-            }
-        })
-    };
-    let (mut findings, ()) = rayon::join(|| scene.findings(), look);
-    findings.retain(|finding| match finding.problem {
-        Problem::Prefab(PrefabError::Missing(_)) => !finding.node.is_some_and(|node| explained.contains(&node)),
-        _ => true,
-    });
-    findings.extend(of_paths);
-    (findings, needs)
+    }
+
+    fn added_to(self, mut findings: Vec<Finding>) -> (Vec<Finding>, Vec<PathBuf>) {
+        findings.retain(|finding| match finding.problem {
+            Problem::Prefab(PrefabError::Missing(_)) => !finding.node.is_some_and(|it| self.explained.contains(&it)),
+            _ => true,
+        });
+        findings.extend(self.findings);
+        (findings, self.needs)
+    }
 }
 
 fn problem_of(link: FileLink, origin: &Origin, disk: &Disk) -> Option<Problem> {

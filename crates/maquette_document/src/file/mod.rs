@@ -102,6 +102,14 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     read().map_err(|fault| fault.at(path))
 }
 
+/// Enough of a file's first bytes to tell its kind.
+pub(crate) fn read_start(path: &Path) -> Result<Vec<u8>, Fault> {
+    let (file, len) = open_regular(path)?;
+    let mut bytes = Vec::new();
+    file.take(len.min(64)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// The text of a file in UTF-8, or in UTF-16 with a BOM. A UTF-8 BOM is kept: see [`without_bom`].
 pub fn read_text(path: &Path) -> Result<(String, Stamp), FileError> {
     let bytes = read_bytes(path)?;

@@ -17,7 +17,9 @@ pub use index::{Entry, Index};
 pub use links::{FileLink, LinkKind};
 pub use material::{MaterialText, material_name, material_path};
 use settings::Settings;
-pub use walk::{files_through_links, files_under, identity, is_material_file, is_scene_file, scene_name};
+pub use walk::{
+    files_through_links, files_under, identity, is_baked_file, is_material_file, is_scene_file, scene_name,
+};
 
 pub use crate::check::Checked;
 
@@ -162,7 +164,9 @@ impl Project {
         Resolved::new(document, self.origin(file), &self.library).map_err(|limit| Fault::from(limit).at(file))
     }
 
-    /// Every file of the project, sorted: those under its folder and under its asset root.
+    /// Every file of the project, sorted: those under its asset root, and the other scenes under its folder.
+    ///
+    /// What `bake` wrote is left out: baked scenes, and the copies that lie beside them.
     pub fn files(&self) -> Result<Vec<PathBuf>, FileError> {
         let mut files = Vec::new();
         // The asset root may be a link, or lie elsewhere. A folder that is merely above `assets` may hold anything.
@@ -174,6 +178,7 @@ impl Project {
         files.retain(|file| !nested.iter().any(|project| file.starts_with(project)));
         files.sort();
         files.dedup();
+        files.retain(|file| (file.starts_with(&self.asset_root) || is_scene_file(file)) && !is_baked_file(file));
         Ok(files)
     }
 

@@ -7,7 +7,10 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::file::{Fault, FileError};
+use crate::{
+    file::{self, Fault, FileError},
+    text::Document,
+};
 
 fn lower_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
@@ -17,6 +20,11 @@ fn lower_name(path: &Path) -> String {
 pub fn is_scene_file(path: &Path) -> bool {
     let name = lower_name(path);
     name.ends_with(".scene.json") || name.ends_with(".vscene") || name == "scene.json"
+}
+
+/// Whether this file is named as a scene but is baked. Those are output, and no part of a project's sources.
+pub fn is_baked_file(path: &Path) -> bool {
+    is_scene_file(path) && file::read_start(path).is_ok_and(|start| Document::is_baked_bytes(&start))
 }
 
 /// Whether this file is a material: `*.mat.json`, in any letter case.
