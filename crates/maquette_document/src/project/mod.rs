@@ -18,7 +18,7 @@ pub use links::{FileLink, LinkKind};
 pub use material::{MaterialText, material_name, material_path};
 use settings::Settings;
 pub use walk::{
-    files_through_links, files_under, identity, is_baked_file, is_material_file, is_scene_file, scene_name,
+    files_through_links, files_under, identity, is_baked_file, is_material_file, is_scene_file, scene_files, scene_name,
 };
 
 pub use crate::check::Checked;

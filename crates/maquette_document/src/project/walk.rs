@@ -76,6 +76,11 @@ fn walk(folder: &Path, follow_links: bool) -> Result<Vec<PathBuf>, FileError> {
     Ok(files)
 }
 
+/// The scenes in text beneath a folder, sorted.
+pub fn scene_files(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    Ok(files_under(folder)?.into_iter().filter(|file| is_scene_file(file) && !is_baked_file(file)).collect())
+}
+
 /// The one name that a file has, by whichever links it is reached.
 pub fn identity(file: &Path) -> PathBuf {
     file.canonicalize().unwrap_or_else(|_| super::tidy(file))
