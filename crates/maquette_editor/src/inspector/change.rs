@@ -146,7 +146,16 @@ impl Change {
 
 /// The value that loading gives at `field`: the file's, else the default.
 fn loaded(node: NodeRef, field: &FieldPath) -> Option<JsonBuf> {
-    node.value(field).or_else(|| node.scene().catalog().default_at(node.data(), field))
+    let catalog = node.scene().catalog();
+    match catalog.entry_at(node.data(), field) {
+        // Whatever its shape, `{}` stands for the factory's value.
+        Some((entry, len))
+            if node.data().get(&catalog.spell(node.data(), &field.prefix(len))).is_some_and(Json::is_empty_object) =>
+        {
+            entry.default.as_json().at(&field.segments()[len..]).map(Json::to_buf)
+        }
+        _ => node.value(field).or_else(|| catalog.default_at(node.data(), field)),
+    }
 }
 
 /// How `holder`, a node of `scene`, refers to `target`.

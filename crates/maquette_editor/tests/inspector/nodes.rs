@@ -144,11 +144,14 @@ fn components_are_added_edited_reset_and_removed() {
 fn a_component_that_is_a_list_is_edited_as_one() {
     let mut rig = node(r#""name": "A""#);
     rig.choose("Add component", "Route");
+    rig.menu("Route 0", "Move down");
+    assert_eq!(rig.loaded::<Route>("1").0, [2, 1]);
+    rig.choose("More for Route", "Reset to default");
     rig.click("Add to Route");
-    rig.enter("Route 0", "9");
-    assert_eq!(rig.loaded::<Route>("1").0, [9]);
+    rig.enter("Route 2", "9");
+    assert_eq!(rig.loaded::<Route>("1").0, [1, 2, 9]);
     rig.click("Reset Route");
-    assert!(rig.loaded::<Route>("1").0.is_empty());
+    assert_eq!(rig.loaded::<Route>("1").0, [1, 2]);
 }
 
 #[test]

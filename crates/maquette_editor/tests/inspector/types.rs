@@ -85,6 +85,6 @@ pub fn register(registry: &mut NodeTypeRegistry) -> Result<(), RegistryError> {
         .register_node(NodeType::<Enemy>::new("EnemyNode", "Enemy").formerly("Monster").field_formerly("hp", "life"))?
         .register_node(NodeType::<Chest>::new("Chest", "Chest"))?
         .register_component(ComponentType::<Health>::new("Health"))?
-        .register_component(ComponentType::<Route>::new("Route"))?;
+        .register_component(ComponentType::with_factory("Route", || Route(vec![1, 2])))?;
     Ok(())
 }
