@@ -8,23 +8,9 @@ use egui::{
     text::{LayoutJob, TextWrapping},
     vec2,
 };
-use maquette_document::NodeRef;
 
+pub(crate) use crate::graph::node_label;
 use crate::theme::{Badge, THEME, icon};
-
-/// What a node's type is called: its label, or `(Missing)` and the type or prefab that is.
-pub fn type_label(node: NodeRef) -> String {
-    match (node.missing_prefab(), node.scene().catalog().node(&node.type_key())) {
-        (Some(prefab), _) => format!("(Missing) {}", prefab.rsplit('/').next().unwrap_or_default()),
-        (None, Some(entry)) => entry.label.clone(),
-        (None, None) => format!("(Missing) {}", node.type_key()),
-    }
-}
-
-/// What a node is called: its name, or without one its [`type_label`].
-pub fn node_label(node: NodeRef) -> String {
-    node.name().filter(|name| !name.is_empty()).map_or_else(|| type_label(node), String::from)
-}
 
 /// A doc comment with each paragraph on one line, to be wrapped where it is shown.
 pub fn reflowed(docs: &str) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use maquette_document::{AssetPath, Edit, FieldPath, Json, JsonBuf, NodeRef};
 
-use crate::{NodeHandle, PanelContext, SceneId, widgets::node_label};
+use crate::{NodeHandle, PanelContext, SceneId, graph::node_label};
 
 /// A field, with the name that undo steps and screen readers know it by.
 #[derive(Clone, Debug)]

@@ -1,6 +1,7 @@
 //! The Inspector, driven by its labels as a person would.
 
 mod collections;
+mod in_editor;
 mod links;
 mod nodes;
 mod prefabs;

@@ -15,13 +15,14 @@ use super::{
 };
 use crate::{
     DraggedAsset, DraggedNodes, NodeHandle, Request,
+    graph::{node_label, type_label},
     inspector::{
         change::{Change, Spot},
         form::{AssetKind, Reference},
         syntax::excerpt,
     },
     theme::{Badge, THEME, icon},
-    widgets::{matches_search, node_label, search_rank, type_label},
+    widgets::{matches_search, search_rank},
 };
 
 const BROKEN: Badge = Badge { icon: icon::LINK_BREAK, color: THEME.error };

@@ -16,12 +16,12 @@ use super::{
 };
 use crate::{
     NodeHandle, PanelContext, SceneId,
+    graph::{node_label, type_label},
     inspector::{
         change::{Change, Spot},
         syntax::{Syntax, excerpt, sentence_case},
     },
     theme::{Badge, THEME, icon},
-    widgets::{node_label, type_label},
 };
 
 /// A selected node.
