@@ -79,8 +79,8 @@ fn references_lead_into_and_out_of_instances() {
 fn an_instance_lists_removed_nodes_and_orphans() {
     let mut rig = level(r#", "overrides": {"8": {"$removed": true}, "9/props/hp": 1, "7/props/hp": 2}"#);
     rig.select(&["41"]);
-    assert_eq!([rig.shown("Override of Node 8"), rig.shown("Override of Warden › Hp")], ["Removed", "2"]);
-    rig.click("Drop override of Node 8");
+    assert_eq!([rig.shown("Override of Hinge"), rig.shown("Override of Warden › Hp")], ["Removed", "2"]);
+    rig.click("Drop override of Hinge");
     rig.click("Drop override of Node 9 › Hp");
     assert_eq!([rig.written("41/8", "name"), rig.written("41", "overrides")], [r#""Hinge""#, r#"{ "7/props/hp": 2 }"#]);
     rig.click("Drop override of Warden › Hp");

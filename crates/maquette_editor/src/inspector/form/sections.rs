@@ -1,6 +1,6 @@
 //! Reading the selected nodes into a form: its header, transform, props, components and overrides.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{borrow::Cow, cell::LazyCell, collections::BTreeMap};
 
 use maquette_document::{
     FieldPath, Json, JsonBuf, Node, NodeRef, Override, Pose,
@@ -116,9 +116,13 @@ fn instance((scene, node): Subject, folds: &Folds) -> Option<Instance> {
     let is_root = root.key() == node.key();
     let all: Vec<_> = root.written()?.overrides().collect();
     let own: Vec<_> = if is_root { all.clone() } else { node.overrides().collect() };
+    // A node that the instance removed has a name only in the prefab.
+    let prefab = LazyCell::new(|| root.scene().library().open(&root.prefab()?).ok());
     let line = |entry: &Override| {
         let (found, is_node) = (target(root, entry), entry.field.segments().is_empty());
-        let owner = found.map_or_else(|| format!("Node {}", entry.address), node_label);
+        let name = found.map(node_label).or_else(|| Some(node_label(prefab.as_ref()?.find(&entry.address)?)));
+        let is_orphan = name.is_none() && root.prefab_error().is_none();
+        let owner = name.unwrap_or_else(|| format!("Node {}", entry.address));
         let field = entry.field.segments().iter().skip(usize::from(entry.field.segments().len() > 1));
         let field = field.map(|segment| sentence_case(segment)).collect::<Vec<_>>().join(" ");
         let is_removal = entry.value.get("$removed").is_some();
@@ -131,7 +135,7 @@ fn instance((scene, node): Subject, folds: &Folds) -> Option<Instance> {
             },
             value: if is_removal { "Removed".to_owned() } else { excerpt(entry.value.to_inline().as_json().text()) },
             path: if all.len() == 1 { "overrides".into() } else { FieldPath::from_iter(["overrides", &key]) },
-            is_orphan: found.is_none() && !(is_node && is_removal) && root.prefab_error().is_none(),
+            is_orphan,
         }
     };
     let pages = folds.page(&"overrides".into(), own.len());
