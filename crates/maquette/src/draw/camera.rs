@@ -6,7 +6,9 @@ use maquette_runtime::{CameraNode, MainCamera, SceneId};
 use super::{
     DrawSettings, DrawSystems,
     child::{self, Drawing, Stale},
-    environment, within,
+    environment,
+    rigid::Rigid,
+    within,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -41,7 +43,7 @@ fn draw(
             *lens = projection(node);
         } else {
             let camera = Camera { is_active: false, clear_color, ..default() };
-            child::replace(&mut commands, entity, drawing, (Camera3d::default(), camera, projection(node)));
+            child::replace(&mut commands, entity, drawing, (Camera3d::default(), Rigid, camera, projection(node)));
         }
     }
 }

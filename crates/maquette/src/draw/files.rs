@@ -52,6 +52,12 @@ impl Files<'_> {
         located.map(|path| builder.load(path)).inspect_err(|error| error!("{error}")).unwrap_or_default()
     }
 
+    /// Why a file failed to load, if it did.
+    pub fn failure(&self, id: impl Into<UntypedAssetId>) -> Option<String> {
+        let LoadState::Failed(error) = self.server.get_load_state(id)? else { return None };
+        Some(error.to_string())
+    }
+
     pub fn progress(&self, id: impl Into<UntypedAssetId>) -> Progress {
         match self.server.get_load_states(id) {
             Some((LoadState::Loaded, _, RecursiveDependencyLoadState::Loaded)) => Progress::Loaded,

@@ -15,6 +15,7 @@ use maquette_runtime::{DirectionalProps, LightNode, PointProps, SpotProps};
 use super::{
     DrawSystems, LIGHT_UNIT,
     child::{self, Drawing, Stale},
+    rigid::Rigid,
     within,
 };
 
@@ -38,7 +39,7 @@ fn draw(
         let kind = Kind(discriminant(node));
         let same_kind = drawing.map(Drawing::entity).filter(|&light| kinds.get(light) == Ok(&kind));
         let turn = Transform::from_rotation(Quat::from_rotation_y(PI));
-        let light = same_kind.unwrap_or_else(|| child::replace(&mut commands, entity, drawing, (kind, turn)));
+        let light = same_kind.unwrap_or_else(|| child::replace(&mut commands, entity, drawing, (kind, turn, Rigid)));
         let mut light = commands.entity(light);
         match node {
             LightNode::Ambient(_) => &mut light,

@@ -8,7 +8,9 @@ mod light;
 mod material;
 mod mirror;
 mod model;
+mod rigid;
 mod shapes;
+mod still;
 
 use std::path::PathBuf;
 
@@ -63,7 +65,7 @@ impl Plugin for DrawPlugin {
             .register_required_components::<ModelNode, Visibility>()
             .add_observer(show_again)
             .configure_sets(SpawnScene, DrawSystems.after(SceneSystems).before(SceneSpawnerSystems::WorldInstanceSpawn))
-            .add_plugins((camera::plugin, light::plugin, model::plugin));
+            .add_plugins((camera::plugin, light::plugin, model::plugin, rigid::plugin));
     }
 }
 

@@ -14,6 +14,7 @@ use super::{
     material::{self, Material, MaterialFile, MaterialLoader, Materials},
     mirror::{Part, Twins, turn_faces},
     shapes::Shapes,
+    still::{self, StillGltf, StillLoader},
 };
 
 type Models = Cache<AssetPath, Model>;
@@ -25,6 +26,8 @@ pub(super) fn plugin(app: &mut App) {
         (child::erase::<ModelNode>, start_over, prepare, draw, material::build, add_tangents, turn_faces, tidy);
     app.init_asset::<MaterialFile>()
         .register_asset_loader(MaterialLoader)
+        .init_asset::<StillGltf>()
+        .register_asset_loader(StillLoader)
         .init_asset_loader::<bevy_obj::scene::ObjLoader>()
         .init_resource::<Shapes>()
         .init_resource::<Models>()
@@ -44,6 +47,7 @@ struct Model {
 enum Source {
     None,
     Gltf(Handle<Gltf>),
+    Still(Handle<StillGltf>),
     Obj(Handle<WorldAsset>),
 }
 
@@ -128,17 +132,21 @@ fn prepare(
     mut commands: Commands,
     files: Files,
     mut models: ResMut<Models>,
-    (gltfs, worlds, registry): (Res<Assets<Gltf>>, Res<Assets<WorldAsset>>, Res<AppTypeRegistry>),
+    (gltfs, stills, worlds): (Res<Assets<Gltf>>, Res<Assets<StillGltf>>, Res<Assets<WorldAsset>>),
+    registry: Res<AppTypeRegistry>,
     mut parts: ResMut<Assets<DynamicWorld>>,
     mut gltf_events: MessageReader<AssetEvent<Gltf>>,
+    mut still_events: MessageReader<AssetEvent<StillGltf>>,
     mut world_events: MessageReader<AssetEvent<WorldAsset>>,
     drawings: Query<(Entity, &Shown, &ChildOf)>,
 ) {
     let (new_gltfs, new_worlds) = (arrivals(&mut gltf_events), arrivals(&mut world_events));
+    let new_stills = arrivals(&mut still_events);
     let mut changed = HashSet::new();
     for (path, model) in models.iter_mut() {
         let (id, is_new): (UntypedAssetId, _) = match &model.source {
             Source::Gltf(gltf) => (gltf.into(), new_gltfs.contains(&gltf.id())),
+            Source::Still(still) => (still.into(), new_stills.contains(&still.id())),
             Source::Obj(obj) => (obj.into(), new_worlds.contains(&obj.id())),
             Source::None => continue,
         };
@@ -147,8 +155,14 @@ fn prepare(
         if progress == Progress::Loading {
             continue;
         }
+        if matches!(model.source, Source::Gltf(_)) && files.failure(id).is_some_and(|cause| still::would_mend(&cause)) {
+            model.source = Source::Still(files.load(path));
+            continue;
+        }
+        let in_gltf = |gltf: &Handle<Gltf>| scene_of(gltfs.get(gltf)?, path.label());
         let scene = match &model.source {
-            Source::Gltf(gltf) => gltfs.get(gltf).and_then(|gltf| scene_of(gltf, path.label())),
+            Source::Gltf(gltf) => in_gltf(gltf),
+            Source::Still(still) => stills.get(still).and_then(|still| in_gltf(&still.0)),
             Source::Obj(obj) => Some(obj),
             Source::None => None,
         };
