@@ -9,7 +9,8 @@ use bevy::{
     window::{PrimaryWindow, WindowCloseRequested},
 };
 use bevy_egui::{
-    EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin, PrimaryEguiContext,
+    EguiClipboard, EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
+    PrimaryEguiContext,
     egui::{self, FullOutput, ViewportId},
 };
 use maquette::DrawSettings;
@@ -21,7 +22,8 @@ pub fn install(app: &mut App, path: Option<PathBuf>, state_folder: PathBuf) {
     let mut settings = EguiGlobalSettings { auto_create_primary_context: false, ..default() };
     input::take_over(&mut settings.input_system_settings);
     let start = move |world: &mut World| {
-        let mut editor = Editor::new(world, path.as_deref(), state_folder.clone());
+        let editor = Editor::new(world, path.as_deref(), state_folder.clone());
+        let mut editor = editor.with_clipboard(|world| world.resource_mut::<EguiClipboard>().get_text());
         editor.viewport_mut().set_renderer(picture::Surfaces);
         world.insert_non_send(editor);
     };

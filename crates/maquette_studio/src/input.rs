@@ -108,6 +108,8 @@ fn read(
 ///
 /// A pass without events follows each press or release, in which what that opened is laid out and takes the focus.
 pub fn passes(events: Vec<Event>, mut rest: RawInput) -> Vec<RawInput> {
+    // `bevy_egui` sends this in every frame, and egui answers any event by asking for another frame.
+    rest.events.retain(|event| !matches!(event, Event::ModifiersChanged(_)));
     let blank = RawInput { events: Vec::new(), dropped_files: Vec::new(), ..rest.clone() };
     let is_press = |event: &Event| matches!(event, Event::PointerButton { .. } | Event::Key { pressed: true, .. });
     let mut groups: Vec<Vec<Event>> = Vec::new();
@@ -144,7 +146,7 @@ mod tests {
             modifiers: default(),
         };
         let events = vec![moved(1.0), button(true), moved(2.0), moved(3.0), button(false)];
-        let rest = RawInput { events: vec![Event::Zoom(2.0)], ..default() };
+        let rest = RawInput { events: vec![Event::Zoom(2.0), Event::ModifiersChanged(default())], ..default() };
         let seen: Vec<_> = passes(events, rest).into_iter().map(|pass| pass.events).collect();
         let (press, release) = (vec![button(true)], vec![button(false)]);
         assert_eq!(

@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicUsize, Ordering},
         mpsc::{self, RecvTimeoutError, Sender},
     },
     thread,
@@ -19,7 +19,7 @@ use bevy::{
 
 /// How many frames a change takes to reach the picture, through loading, extraction and the shadow maps.
 const SETTLING_FRAMES: u8 = 3;
-/// The least and greatest wait for files that load in the background, which cannot wake the window.
+/// The least and greatest wait for files and shaders that load in the background, which cannot wake the window.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(2)];
 
 #[derive(Resource)]
@@ -28,7 +28,6 @@ pub struct Pace {
     pub panels_due: Option<Duration>,
     unsettled_frames: u8,
     changed_at: Instant,
-    is_compiling: Arc<AtomicBool>,
     alarm: Sender<Duration>,
 }
 
@@ -57,20 +56,24 @@ pub fn plugin(app: &mut App) {
             }
         }
     });
-    let is_compiling = Arc::new(AtomicBool::new(true));
-    let shared = is_compiling.clone();
-    let watch = move |cache: Res<PipelineCache>| shared.store(cache.waiting_pipelines().count() > 0, Ordering::Relaxed);
-    app.sub_app_mut(RenderApp).add_systems(Render, watch.in_set(RenderSystems::Cleanup));
+    let compiled = Arc::new(AtomicUsize::new(0));
+    let shared = compiled.clone();
+    let count = move |cache: Res<PipelineCache>| {
+        shared.store(cache.pipelines().count() - cache.waiting_pipelines().count(), Ordering::Relaxed);
+    };
+    app.sub_app_mut(RenderApp).add_systems(Render, count.in_set(RenderSystems::Cleanup));
+    // Shaders compile in the background, and what needs one is left out of the picture until then.
+    let notice_shaders = move |mut pace: ResMut<Pace>, mut seen: Local<usize>| {
+        let now = compiled.load(Ordering::Relaxed);
+        if std::mem::replace(&mut *seen, now) != now {
+            pace.disturb();
+        }
+    };
 
     let mode = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(WinitSettings { focused_mode: mode, unfocused_mode: mode })
-        .insert_resource(Pace {
-            panels_due: None,
-            unsettled_frames: 0,
-            changed_at: Instant::now(),
-            is_compiling,
-            alarm,
-        })
+        .insert_resource(Pace { panels_due: None, unsettled_frames: 0, changed_at: Instant::now(), alarm })
+        .add_systems(First, notice_shaders)
         .add_systems(Last, set_alarm);
 }
 
@@ -78,11 +81,9 @@ fn set_alarm(mut pace: ResMut<Pace>, mut redraws: ResMut<Messages<RequestRedraw>
     // `bevy_egui` asks for a frame at once even when egui wants one much later.
     redraws.clear();
     pace.unsettled_frames = pace.unsettled_frames.saturating_sub(1);
-    let is_compiling = pace.is_compiling.load(Ordering::Relaxed);
-    if is_compiling {
-        pace.disturb();
-    }
-    let is_urgent = pace.is_unsettled() && !is_compiling;
-    let wait = if is_urgent { Duration::ZERO } else { pace.changed_at.elapsed().clamp(PATIENCE[0], PATIENCE[1]) };
-    _ = pace.alarm.send(wait.min(pace.panels_due.unwrap_or(Duration::MAX)));
+    let wait =
+        if pace.is_unsettled() { Duration::ZERO } else { pace.changed_at.elapsed().clamp(PATIENCE[0], PATIENCE[1]) };
+    let wait = wait.min(pace.panels_due.unwrap_or(Duration::MAX));
+    trace!("the next frame is due in {wait:?}");
+    _ = pace.alarm.send(wait);
 }

@@ -14,6 +14,9 @@ use maquette::document::Project;
 
 use crate::{CANNOT_START, refuse};
 
+/// Leaves out the warnings that ask nothing of the user. `RUST_LOG` overrides it.
+const LOG_FILTER: &str = "wgpu=error,naga=error,winit=error,bevy_egui=error";
+
 /// An app with a window and a renderer, whose asset server watches the project's files.
 pub fn open(project: Option<&Project>) -> App {
     let root = project.map(Project::asset_root).filter(|root| root.is_dir()).and_then(|root| root.to_str());
@@ -35,7 +38,7 @@ pub fn open(project: Option<&Project>) -> App {
         .set(assets)
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         .set(WinitPlugin { run_on_any_thread: true })
-        .set(LogPlugin { level: Level::WARN, ..default() })
+        .set(LogPlugin { level: Level::WARN, filter: LOG_FILTER.to_owned(), ..default() })
         // The picture would trail the pointer by a frame.
         .disable::<PipelinedRenderingPlugin>();
 

@@ -22,6 +22,8 @@ const MOST_SHOWN: usize = 150;
 /// How many nodes one frame looks at, so that no edit costs more in a larger scene.
 const SURVEYED_PER_FRAME: usize = 1024;
 const RADIUS: f32 = 11.0;
+/// Icons shrink with distance like a ball of this radius in the world, down to this radius in points.
+const FAR_RADII: (f64, f32) = (0.4, 7.5);
 
 #[derive(Default)]
 pub(super) struct Icons {
@@ -32,8 +34,8 @@ pub(super) struct Icons {
     surveyed: Option<(u64, Vec<SceneId>)>,
     /// The nearest of `known` in a view.
     nearest: Option<(View, Vec<NodeHandle>)>,
-    /// What is on the screen now, the nearest last.
-    shown: Vec<(NodeHandle, Pos2)>,
+    /// What is on the screen now with its radius, the nearest last.
+    shown: Vec<(NodeHandle, Pos2, f32)>,
 }
 
 /// A walk over the world's entities that is spread over frames.
@@ -97,7 +99,14 @@ impl Icons {
         let nodes = nearest.iter().copied().filter(|&node| Some(node) != primary).chain(primary);
         let nodes = nodes.filter(|&node| stage.scenes.contains(&node.scene) && is_iconic(stage, node));
         self.shown = nodes
-            .filter_map(|node| Some((node, view.project(poses.position(node.scene, stage.cx.node(node)?))?)))
+            .filter_map(|node| {
+                let place = poses.position(node.scene, stage.cx.node(node)?);
+                Some((
+                    node,
+                    view.project(place)?,
+                    ((FAR_RADII.0 / view.unit_at(place)) as f32).clamp(FAR_RADII.1, RADIUS),
+                ))
+            })
             .collect();
         self.survey.is_some() || self.surveyed != now
     }
@@ -108,25 +117,25 @@ impl Icons {
 
     /// The nodes whose icons lie at a place, the uppermost first.
     pub fn at(&self, place: Pos2) -> impl Iterator<Item = NodeHandle> {
-        self.shown.iter().rev().filter(move |(_, at)| at.distance(place) <= RADIUS).map(|&(node, _)| node)
+        self.shown.iter().rev().filter(move |(_, at, radius)| at.distance(place) <= *radius).map(|&(node, ..)| node)
     }
 
     pub fn paint(&self, ui: &Ui, stage: Stage, pointer: Option<Pos2>) {
         let hovered = pointer.and_then(|pointer| self.at(pointer).next());
-        for &(handle, at) in &self.shown {
+        for &(handle, at, radius) in &self.shown {
             let Some(node) = stage.cx.node(handle) else { continue };
             let (badge, is_hovered) = (Badge::of_node(node), hovered == Some(handle));
             let edge = if stage.cx.selection.contains(handle) { Stroke::new(1.5, THEME.outline) } else { Stroke::NONE };
-            ui.painter().circle(at, RADIUS, if is_hovered { THEME.hover } else { THEME.overlay }, edge);
-            let font = FontId::proportional(THEME.icon_size - 1.0);
+            ui.painter().circle(at, radius, if is_hovered { THEME.hover } else { THEME.panel }, edge);
+            let font = FontId::proportional((radius * 1.3).round());
             ui.painter().text(at, Align2::CENTER_CENTER, badge.icon, font, badge.color);
 
-            let spot = Rect::from_center_size(at, Vec2::splat(RADIUS * 2.0));
+            let spot = Rect::from_center_size(at, Vec2::splat(radius * 2.0));
             let response = ui.interact(spot, ui.id().with(handle), Sense::hover());
             response
                 .widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, format!("Icon of {}", node_label(node))));
             if is_hovered {
-                super::caption(ui, at + Vec2::X * (RADIUS + THEME.gap), Align2::LEFT_CENTER, &node_label(node));
+                super::caption(ui, at + Vec2::X * (radius + THEME.gap), Align2::LEFT_CENTER, &node_label(node));
             }
         }
     }

@@ -206,6 +206,9 @@ impl Viewport {
                 _ => {}
             }
         }
+        if response.drag_started_by(PointerButton::Primary) && response.ctx.input(|input| input.modifiers.alt) {
+            self.hold = Some(Hold::Orbit);
+        }
         if matches!(self.hold, None | Some(Hold::Orbit)) {
             navigator.steer(stage, response, self.hold.is_some());
         }
@@ -227,10 +230,11 @@ impl Viewport {
         if let Some(at) = pointer.filter(|_| response.clicked() && !keys.alt) {
             return pick::click(stage, view, &self.icons, at, keys);
         }
-        if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
+        if let Some(origin) = origin.filter(|_| self.hold.is_none() && response.drag_started_by(PointerButton::Primary))
+        {
             let tool = (self.settings.tool, self.settings.is_local);
-            let mut grab = || self.gizmo.grab(stage, view, tool, origin).map(|drag| Hold::Gizmo(Box::new(drag)));
-            self.hold = Some(if keys.alt { Hold::Orbit } else { grab().unwrap_or(Hold::Box(origin)) });
+            let grabbed = self.gizmo.grab(stage, view, tool, origin);
+            self.hold = Some(grabbed.map_or(Hold::Box(origin), |drag| Hold::Gizmo(Box::new(drag))));
         }
         let (steps, mut requests) = (self.steps(ui), Vec::new());
         match (&mut self.hold, pointer.filter(|_| !cancels)) {
@@ -266,6 +270,6 @@ fn caption(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
     let (painter, margin) = (ui.painter(), vec2(6.0, 3.0));
     let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(THEME.font_size), THEME.text_strong);
     let ground = anchor.anchor_size(at, galley.size() + margin * 2.0);
-    painter.rect_filled(ground, THEME.radius, THEME.overlay);
+    painter.rect_filled(ground, THEME.radius, THEME.chrome);
     painter.galley(ground.min + margin, galley, THEME.text_strong);
 }

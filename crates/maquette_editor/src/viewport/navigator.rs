@@ -14,6 +14,10 @@ use crate::{NodeHandle, SceneId};
 
 /// How far the wheel turns, in points, to double or halve a distance or a speed.
 const POINTS_PER_DOUBLING: f32 = 180.0;
+/// How much of the panel a whole scene is to fill, and a selection, which needs its surroundings too.
+const WHOLE_SHARE: f64 = 0.95;
+const SELECTION_SHARE: f64 = 0.65;
+const ROOM_TO_BUILD: f64 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Navigator {
@@ -64,14 +68,21 @@ impl Navigator {
         if self.is_untouched
             && let Some(extent) = extent(stage, false).filter(|[least, greatest]| least != greatest)
         {
-            self.orbit.frame(extent, rect);
+            self.orbit.frame(extent, rect, WHOLE_SHARE);
+            // Around a small scene, leave room to build.
+            self.orbit.distance = self.orbit.distance.max(ROOM_TO_BUILD);
         }
     }
 
     /// Frames the selection, or else all that is shown.
     pub fn frame(&mut self, stage: Stage, rect: Rect) {
         self.leave_camera(stage, rect);
-        self.orbit.frame(extent(stage, !stage.cx.selection.is_empty()).unwrap_or_default(), rect);
+        let of_selection = !stage.cx.selection.is_empty();
+        self.orbit.frame(
+            extent(stage, of_selection).unwrap_or_default(),
+            rect,
+            if of_selection { SELECTION_SHARE } else { WHOLE_SHARE },
+        );
     }
 
     /// Looks along an axis; if the view already does, from the other end.

@@ -96,17 +96,18 @@ impl Orbit {
         self.distance = distance;
     }
 
-    /// Fits a box into the panel.
-    pub fn frame(&mut self, [least, greatest]: [DVec3; 2], rect: Rect) {
+    /// Fits a box into this share of the panel's width and height.
+    pub fn frame(&mut self, [least, greatest]: [DVec3; 2], rect: Rect, share: f64) {
         let (half, turn) = ((greatest - least) / 2.0, self.rotation().conjugate());
-        let rise = (f64::from(FOV).to_radians() / 2.0).tan() * 0.8;
+        let rise = (f64::from(FOV).to_radians() / 2.0).tan() * share;
         let run = rise * f64::from(rect.aspect_ratio().clamp(0.2, 5.0));
         let corners = (0..8).map(|bits| turn * (half * DVec3::from_array([1, 2, 4].map(|bit| sign(bits & bit > 0)))));
         let depth = |corner: DVec3| if self.is_orthographic { 0.0 } else { corner.z };
-        let needed = corners.map(|corner| (corner.x / run).max(corner.y / rise) + depth(corner)).fold(0.0, f64::max);
+        let needed =
+            corners.map(|corner| (corner.x.abs() / run).max(corner.y.abs() / rise) + depth(corner)).fold(0.0, f64::max);
         self.focus = least + half;
         // A lone point has no size to fit.
-        self.distance = if needed > 0.0 { needed.max(half.length() * 3.0).clamp(REACH[0], REACH[1]) } else { 8.0 };
+        self.distance = if needed > 0.0 { needed.max(half.length() * 1.2).clamp(REACH[0], REACH[1]) } else { 8.0 };
     }
 
     /// Looks at the focus from the positive or negative end of an axis.

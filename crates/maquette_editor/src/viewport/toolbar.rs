@@ -54,7 +54,7 @@ pub(super) fn tools(ui: &mut Ui, rect: Rect, settings: &mut Settings, navigator:
 }
 
 fn group(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    Frame::new().fill(THEME.overlay).corner_radius(THEME.radius + 2).inner_margin(3).show(ui, |ui| {
+    Frame::new().fill(THEME.chrome).corner_radius(THEME.radius + 2).inner_margin(3).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         contents(ui);
     });
@@ -91,7 +91,8 @@ fn steps(ui: &mut Ui, settings: &mut Settings) {
 pub(super) fn compass(ui: &mut Ui, view: &View, navigator: &mut Navigator) {
     const ARM: f32 = 28.0;
     const BALL: f32 = 8.0;
-    let center = view.rect.right_top() + vec2(-1.0, 1.0) * (ARM + BALL + f32::from(THEME.padding) + THEME.gap);
+    let center = view.rect.right_top() + vec2(-1.0, 1.0) * (ARM + BALL + f32::from(THEME.padding) + 2.0);
+    ui.painter().circle_filled(center, ARM + BALL + 2.0, THEME.overlay);
     let seen = |axis: usize, positive| view.rotation.conjugate() * DVec3::AXES[axis] * sign(positive);
     let mut ends: Vec<_> = (0..6).map(|end| (end / 2, end % 2 == 1)).collect();
     ends.sort_by(|a, b| seen(a.0, a.1).z.total_cmp(&seen(b.0, b.1).z));
@@ -108,7 +109,7 @@ pub(super) fn compass(ui: &mut Ui, view: &View, navigator: &mut Navigator) {
             let font = FontId::proportional(THEME.font_size - 2.0);
             ui.painter().text(at, Align2::CENTER_CENTER, ["X", "Y", "Z"][axis], font, THEME.chrome);
         } else {
-            ui.painter().circle(at, BALL - 2.0, THEME.overlay.gamma_multiply(0.6), (1.0, edge));
+            ui.painter().circle(at, BALL - 2.0, THEME.chrome, (1.0, edge));
         }
         if response.clicked() {
             navigator.look_from(axis, positive);
@@ -116,6 +117,6 @@ pub(super) fn compass(ui: &mut Ui, view: &View, navigator: &mut Navigator) {
     }
     let side = navigator.orbit.axis().map(|(axis, positive)| SIDES[axis][usize::from(positive)]);
     if let Some(side) = side.filter(|_| navigator.through.is_none()) {
-        super::caption(ui, center + Vec2::Y * (ARM + BALL + THEME.gap), Align2::CENTER_TOP, side);
+        super::caption(ui, center + Vec2::Y * (ARM + BALL + THEME.gap * 2.0), Align2::CENTER_TOP, side);
     }
 }

@@ -37,9 +37,8 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn spawn(world: &mut World, order: isize) -> EntityWorldMut<'_> {
-    let mut image = Image::new_target_texture(1, 1, TextureFormat::Rgba8UnormSrgb, None);
-    image.data = None;
-    let image = world.add_asset(image);
+    let image = Image::new_target_texture(1, 1, TextureFormat::Rgba8UnormSrgb, None);
+    let image = world.add_asset(Image { data: None, copy_on_resize: false, ..image });
     let texture = world.resource_mut::<EguiUserTextures>().add_image(EguiTextureHandle::Weak(image.id()));
     let camera = Camera { order, is_active: false, clear_color: Color::NONE.into(), ..default() };
     let target = RenderTarget::from(image.clone());

@@ -20,8 +20,8 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let along = step(abs(normalize(in.world_normal)), vec3(0.5));
     let pixel = max(sqrt(dpdx(at) * dpdx(at) + dpdy(at) * dpdy(at)), vec3(1e-6));
 
-    let fine = max(lines(at, pixel, 0.1) * 0.05, lines(at, pixel, 1.0) * 0.13);
-    let coarse = max(lines(at, pixel, 10.0), max(lines(at, pixel, 100.0), lines(at, pixel, 1000.0))) * 0.26;
+    let fine = max(lines(at, pixel, 0.1) * 0.035, lines(at, pixel, 1.0) * 0.09);
+    let coarse = max(lines(at, pixel, 10.0), max(lines(at, pixel, 100.0), lines(at, pixel, 1000.0))) * 0.15;
     var color = vec4(colors[3].rgb, most(max(fine, coarse) * along));
 
     // An axis lies where the grid's other coordinate is zero.
@@ -29,7 +29,7 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let on_axis = (at_zero.yzx + at_zero.zxy) * along;
     if most(on_axis) > 0.0 {
         let tint = (colors * vec4(on_axis, 0.0)).rgb / (on_axis.x + on_axis.y + on_axis.z);
-        color = vec4(tint, most(on_axis) * 0.55);
+        color = vec4(tint, most(on_axis) * 0.45);
     }
     let fade = 1.0 - smoothstep(0.1, 1.0, length(in.uv * 2.0 - 1.0));
     return vec4(color.rgb, color.a * fade * fade);

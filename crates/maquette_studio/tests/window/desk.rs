@@ -90,7 +90,7 @@ impl Desk {
                 studio.run_with(project, |app: &mut App| _ = app.add_systems(Last, report)).is_error().into(),
             );
         }
-        let (folder, frame) = (TempDir::new().unwrap(), Arc::default());
+        let (folder, frame) = (TempDir::with_prefix("project").unwrap(), Arc::default());
         fs::create_dir(folder.path().join("assets")).unwrap();
         fs::write(folder.path().join("maquette.toml"), "").unwrap();
         fs::write(folder.path().join(SCENE), level).unwrap();
@@ -187,9 +187,8 @@ impl Desk {
     /// Waits until the editor, left alone, has written `text` into its own folder.
     pub fn wait_until_set_aside(&mut self, text: &str) {
         let state = self.folder.path().join("state");
-        let is_finished =
-            |file: &PathBuf| file.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."));
-        let holds = |file: &PathBuf| is_finished(file) && fs::read_to_string(file).is_ok_and(|own| own.contains(text));
+
+        let holds = |file: &PathBuf| fs::read_to_string(file).is_ok_and(|own| own.contains(text));
         self.until("unsaved work to be set aside", |_| files_under(&state).ok()?.iter().any(holds).then_some(()));
     }
 

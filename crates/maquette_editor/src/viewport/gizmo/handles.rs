@@ -132,7 +132,7 @@ impl Handle {
         let color = if is_hot { self.part.color().lerp_to_gamma(Color32::WHITE, 0.55) } else { self.part.color() };
         let (painter, width) = (ui.painter(), if is_hot { 3.5 } else { 2.5 });
         // A dark edge keeps a handle readable over a surface of its own colour.
-        let shade = Stroke::new(1.0, Color32::from_black_alpha(110));
+        let shade = Stroke::new(1.0, Color32::from_black_alpha(190));
         let line = |points: &[Pos2], width: f32| {
             painter.line(points.to_vec(), (width + 2.0, shade.color));
             painter.line(points.to_vec(), (width, color));
@@ -152,7 +152,8 @@ impl Handle {
             }
             Figure::Tile(corners) => {
                 let fill = color.gamma_multiply(if is_hot { 0.8 } else { 0.45 });
-                painter.add(Shape::convex_polygon(corners.to_vec(), fill, (1.0, color)));
+                painter.add(Shape::convex_polygon(corners.to_vec(), fill, (3.0, shade.color)));
+                painter.add(Shape::closed_line(corners.to_vec(), (1.5, color)));
             }
             Figure::Arcs(arcs) => arcs.iter().for_each(|arc| line(arc, width - f32::from(self.part == Part::Free))),
             Figure::Knob(center) if tool == Tool::Scale => block(*center),
