@@ -183,6 +183,7 @@ fn project_in(folder: &Path) -> Project {
     let files =
         [("keep.scene.json", LEVEL), ("night.json", night), ("world.scene.json", world), ("z.scene.json", LAMP)];
     files.iter().for_each(|(name, text)| fs::write(project.asset_root().join(name), text).unwrap());
+    fs::write(project.asset_root().join("baked.scene.json"), open(LAMP).bake().unwrap()).unwrap();
     project
 }
 
@@ -224,7 +225,7 @@ fn nothing_is_written_if_the_new_file_exists_or_a_scene_cannot_be_read() {
     fs::write(project.asset_root().join("broken.scene.json"), "{").unwrap();
     assert!(matches!(commit("new.scene.json"), Fault::Refused(_)));
     assert_eq!(fs::read_to_string(&keep).unwrap(), LEVEL);
-    assert_eq!(project.files().unwrap().len(), 6);
+    assert_eq!(fs::read_dir(project.asset_root()).unwrap().count(), 6);
 }
 
 #[test]
@@ -271,4 +272,14 @@ fn the_main_camera_stays_the_main_one() {
         assert_eq!(after.main_camera().unwrap().name().unwrap(), "Own");
         assert_eq!(text_of(&after).matches("main").count(), 1);
     }
+}
+
+#[test]
+fn a_flag_that_unpacking_brings_to_light_does_not_take_over() {
+    let rig = r#"{"id": 0, "type": "Camera", "main": true}"#;
+    let rigs = r#"{"id": 0, "children": [{"id": 1, "prefab": "rig"}, {"id": 2, "prefab": "rig"}]}"#;
+    let level =
+        r#"{"id": 0, "type": "Camera", "children": [{"id": 1, "prefab": "rigs", "overrides": {"2/main": false}}]}"#;
+    let scene = open_among(&[("level", level), ("rigs", rigs), ("rig", rig)]);
+    assert_eq!(picture(&scene), picture(&carried_out(scene.clone(), &unpack(&scene, "1").unwrap())));
 }

@@ -13,8 +13,8 @@ use super::{PrefabChange, PrefabFile};
 use crate::{
     edit::EditError,
     file::{self, Batch, Expect, Fault, FileError, Stamp},
-    project::{Project, tidy},
-    text::Document,
+    project::{Project, identity, tidy},
+    text::{Document, Refusal},
 };
 
 /// A scene on disk that must change along with a [`PrefabChange`].
@@ -51,13 +51,19 @@ impl Project {
         let (mut followers, mut seen) = (Vec::new(), FxHashSet::default());
         let base = self.library().origin(None);
         let Some(home) = change.file.as_ref().filter(|_| !change.moves.is_empty()) else { return Ok(followers) };
-        seen.extend(base.to_disk(home).and_then(|file| file.canonicalize().ok()));
+        seen.extend(base.to_disk(home).map(|file| identity(&file)));
         let mut files = self.scene_files()?;
         while !files.is_empty() {
             files.sort_by_key(|file| file.is_symlink());
-            files.retain(|file| file.canonicalize().is_ok_and(|real| seen.insert(real)));
+            files.retain(|file| seen.insert(identity(file)));
             let visit = |path: &PathBuf| {
-                let (scene, stamp) = self.open(path)?;
+                let (scene, stamp) = match self.open(path) {
+                    // A baked scene has its prefabs in it.
+                    Err(FileError { fault: Fault::Refused(error), .. }) if error.refusal == Refusal::Baked => {
+                        return Ok((None, Vec::new()));
+                    }
+                    opened => opened?,
+                };
                 let failed = |cause| PrefabChangeError::Follower { path: path.clone(), cause };
                 let document = change.follow(&scene).map_err(failed)?;
                 Ok((document.map(|document| Follower { path: path.clone(), document, stamp }), scene.prefabs()))
@@ -70,7 +76,9 @@ impl Project {
                 prefabs.extend(held);
             }
             let readable = prefabs.iter().filter(|path| self.library().document(path).is_ok());
-            let is_ours = |file: &PathBuf| file.starts_with(self.asset_root()) || file.starts_with(self.root());
+            let is_ours = |file: &PathBuf| {
+                file.is_file() && (file.starts_with(self.asset_root()) || file.starts_with(self.root()))
+            };
             files = readable.filter_map(|path| base.to_disk(path)).filter(is_ours).collect();
         }
         followers.sort_by(|a, b| a.path.cmp(&b.path));

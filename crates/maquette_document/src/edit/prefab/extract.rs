@@ -16,10 +16,10 @@ use crate::{
     edit::{Edit, EditError, Editing, Note, Place},
     field::FieldPath,
     id::{Address, NodeId},
-    json::{JsonBuf, Style},
+    json::{Json, JsonBuf, Style},
     pose::Pose,
     project::scene_name,
-    resolve::{NodeKey, NodeRef, Resolved},
+    resolve::{NodeKey, NodeRef, Override, Resolved},
     text::{Document, Flags, Layout, Node, SceneWriter, Slot, sorted_members},
 };
 
@@ -98,7 +98,7 @@ fn check_movable(top: NodeRef) -> Result<(), EditError> {
 }
 
 /// Whether a member of the extracted node says where and how it stands in its scene.
-fn is_placement(key: &str, layout: Layout) -> bool {
+fn stays_behind(key: &str, layout: Layout) -> bool {
     matches!(key, "enabled" | "under") || (layout == Layout::Bare && is_file_member(key))
 }
 
@@ -174,7 +174,7 @@ impl<'a> Extraction<'a> {
             writer.node(depth, self.ids.get(&text.id()).copied().ok_or(EditError::Gone)?, None);
             for (key, value) in sorted_members(&text) {
                 match &*key.as_str().unwrap_or_default() {
-                    name if layout.is_structure(name) || (depth == 0 && is_placement(name, layout)) => {}
+                    name if layout.is_structure(name) || (depth == 0 && stays_behind(name, layout)) => {}
                     "transform" if depth == 0 && value.is_empty_object() => {}
                     name if Layout::Tree.is_structure(name) => return Err(EditError::Structure(name.into())),
                     _ => writer.raw_member(key, value),
@@ -190,19 +190,34 @@ impl<'a> Extraction<'a> {
     }
 
     /// The text of `node` with the references and paths that it needs in the prefab.
-    fn relinked(&self, node: NodeRef, crossing: &mut Crossing, overrides: &mut Overrides) -> Result<Node, EditError> {
+    fn relinked(
+        &self,
+        node: NodeRef<'a>,
+        crossing: &mut Crossing,
+        overrides: &mut Overrides,
+    ) -> Result<Node, EditError> {
         let (scene, own, mut replacements) = (node.scene(), node.unit.node, Vec::new());
         let place = |value| (node.path(), own.field_of(value).unwrap_or_default());
         let is_renamed = |id: &NodeId| scene.document.slot_of(*id).is_some() && self.ids.get(id) != Some(id);
+        let entries: Vec<_> = own.overrides().filter(|_| node.instance().is_some()).collect();
+        // The part of the text that the latest override restores. One array may hold thousands of references.
+        let mut restored = Json::NULL;
         node.walk(|seen| match &seen {
             Seen::Node(link) => {
                 let inward = self.inward(&link.address);
                 replacements.push(link.retarget(inward.as_ref()));
-                if inward.is_some() {
+                if inward.is_some() || link.value.range_in(restored.text()).is_some() {
                     return;
                 }
-                match self.override_for(node, link) {
-                    Some((key, value)) => _ = overrides.insert(key, value),
+                let before = entries.partition_point(|entry| entry.value.text().as_ptr() <= link.value.text().as_ptr());
+                let entry = entries[..before].last().filter(|entry| link.value.range_in(entry.value.text()).is_some());
+                match self.override_for(node, entry, link) {
+                    Some((address, field, value)) => {
+                        let in_entry =
+                            |it: &Override<'a>| it.value.at(field.segments().get(it.field.segments().len()..)?);
+                        restored = entry.map_or_else(|| own.get(&field), in_entry).unwrap_or(Json::NULL);
+                        overrides.insert(self.key(&address, &field), value);
+                    }
                     None => {
                         let (node, field) = place(link.value);
                         crossing.notes.push(Note::ReferenceCleared { node, field, target: link.address.clone() });
@@ -220,33 +235,42 @@ impl<'a> Extraction<'a> {
         Ok(own.with_replacements(replacements)?)
     }
 
-    /// The override that restores `link`, which is in the text of `node`; `None` if nothing reads that reference.
-    fn override_for(&self, node: NodeRef, link: &NodeLink) -> Option<(String, JsonBuf)> {
-        let (scene, own) = (node.scene(), node.unit.node);
-        let entry = own.overrides().find(|entry| link.value.range_in(entry.value.text()).is_some());
-        let (address, text, field) = match entry.filter(|_| node.instance().is_some()) {
+    /// The node, field and value that restore `link`, which is in the text of `node`, perhaps in an `entry` of its
+    /// overrides; `None` if nothing reads that reference.
+    fn override_for(
+        &self,
+        node: NodeRef,
+        entry: Option<&Override>,
+        link: &NodeLink,
+    ) -> Option<(Address, FieldPath, JsonBuf)> {
+        let (scene, own) = (self.top.scene(), node.unit.node);
+        let (address, text, field) = match entry {
             Some(entry) => {
                 let address = node.address().join(entry.address.ids());
                 let Some(target) = scene.find(&address).filter(|target| target.prefab_error().is_none()) else {
-                    return Some((self.key(&address, &entry.field), entry.value.to_buf()));
+                    return Some((address, entry.field.clone(), entry.value.to_buf()));
                 };
                 let (text, inside) = (target.to_node(), entry.value.path_to(link.value));
                 let field = entry.field.segments().iter().cloned().chain(inside).collect();
                 let field = scene.catalog().spell(&text, &field);
                 (target.address(), text, field)
             }
-            None => (node.address(), Cow::Borrowed(own), own.field_of(link.value)?),
+            None => {
+                let field = own.field_of(link.value)?;
+                let is_data = matches!(field.member(), "props" | "components");
+                if field.member() == "overrides" || (is_data && node.instance().is_some()) {
+                    return None;
+                }
+                (node.address(), Cow::Borrowed(own), field)
+            }
         };
-        let is_ignored = matches!(text, Cow::Borrowed(text) if std::ptr::eq(text, own))
-            && (field.member() == "overrides"
-                || (node.instance().is_some() && matches!(field.member(), "props" | "components")));
-        // A whole list of components is one array.
+        // Outside the data of a component, the whole list of them is one array.
         let is_list = field.member() == "components" && text.get(&field).is_none();
         let found = if is_list { text.component_list()?.at(&field.segments()[1..]) } else { text.get(&field) };
-        found.filter(|found| !is_ignored && found.same_as(link.value))?;
+        found.filter(|found| found.same_as(link.value))?;
         let field = if is_list { field.prefix(1) } else { outside_arrays(&field, |prefix| text.get(prefix)) };
         let value = scene.catalog().marked(scene.catalog().shape_at(&text, &field), text.get(&field)?);
-        Some((self.key(&address, &field), value))
+        Some((address, field, value))
     }
 }
 
@@ -259,7 +283,7 @@ impl Editing<'_> {
         let stays = |key: &str| {
             (layout.is_structure(key) && key != "children")
                 || matches!(key, "name" | "transform")
-                || is_placement(key, *layout)
+                || stays_behind(key, *layout)
         };
         let stripped = self.document().node(slot).spliced(*layout, style, |splicer, object| {
             splicer.remove(object, |_, key, _| !key.and_then(|key| key.as_str()).is_some_and(|key| stays(&key)));

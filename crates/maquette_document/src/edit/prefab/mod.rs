@@ -124,6 +124,11 @@ fn is_file_member(key: &str) -> bool {
     matches!(key, "version" | "sceneGuid" | "conflicts" | "$schema")
 }
 
+/// Whether an instance can give `field` of its root as a member of its own.
+fn is_placement(field: &FieldPath) -> bool {
+    matches!(field.member(), "name" | "enabled" | "transform")
+}
+
 /// Paths on their way from one file to another.
 struct Crossing<'a> {
     from: &'a Origin,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Crossing, PrefabChange, PrefabFile, moves::Moves, outside_arrays};
+use super::{Crossing, PrefabChange, PrefabFile, is_placement, moves::Moves, outside_arrays};
 use crate::{
     catalog::{Seen, Shape},
     edit::{Edit, EditError, Note, Target},
@@ -22,10 +22,6 @@ struct Promotion {
     field: FieldPath,
     /// `None` takes the field or the node out.
     value: Option<JsonBuf>,
-}
-
-fn is_placement(field: &FieldPath) -> bool {
-    matches!(field.member(), "name" | "enabled" | "transform")
 }
 
 impl Resolved {

@@ -3,15 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Crossing, PrefabChange, derived_id, is_file_member,
+    Crossing, PrefabChange, derived_id, is_file_member, is_placement,
     moves::{Moves, Step, follow_at_home},
 };
 use crate::{
     catalog::Seen,
-    check::Problem,
     edit::{EditError, Editing, Note},
     field::FieldPath,
-    id::{Address, NodeId},
+    id::Address,
     json::{Json, JsonBuf, Style},
     resolve::{NodeKey, NodeRef, Override, Resolved, is_removal},
     text::{Flags, Layout, Node, Position, Slot},
@@ -28,7 +27,7 @@ impl Resolved {
             return Err(EditError::NotUnpackable(node.path()));
         }
         let (mut scene, address) = (self.draft()?, node.address());
-        let main = scene.main_camera().filter(|camera| camera.main_level().is_some()).map(|camera| camera.address());
+        let main = scene.main_camera().map(|camera| camera.address());
         let flagged = scene.addresses_flagged_main()?;
         check_unpackable(scene.node(instance).ok_or(EditError::Gone)?)?;
 
@@ -69,22 +68,14 @@ fn check_unpackable(root: NodeRef) -> Result<(), EditError> {
     if root.scene().find(&root.address()).is_none() || own.has(Flags::DAMAGED) {
         return Err(EditError::Damaged(root.path()));
     }
-    for finding in root.findings() {
-        let field = finding.field.unwrap_or_default();
-        let is_idle = match finding.problem {
-            Problem::OrphanedOverride(_) => true,
-            Problem::IgnoredMember { member } => member != "type",
-            _ => false,
-        };
-        if is_idle {
-            let what = field.segments().get(1).filter(|_| field.member() == "overrides");
-            return Err(EditError::WouldBeLost {
-                node: root.path(),
-                what: what.map_or(field.member(), |key| key).into(),
-            });
-        }
+    let orphan = root.unit.instance.and_then(|instance| own.overrides().nth(instance.orphans.first()?.0));
+    let has_data =
+        |key: &&str| own.member(key).is_some_and(|it| !it.is_empty_object() && !it.same_as(Json::EMPTY_ARRAY));
+    let ignored = ["props", "components", "main"].into_iter().find(has_data).map(Into::into);
+    match orphan.and_then(|entry| entry.key.as_str()).or(ignored) {
+        Some(what) => Err(EditError::WouldBeLost { node: root.path(), what: what.into_owned() }),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 impl Editing<'_> {
@@ -222,7 +213,7 @@ fn written_out(node: NodeRef, source: NodeRef, outer: &[Override], crossing: &mu
     });
     if source.instance().is_some() {
         let text = Node::from_members(own.with_replacements(replacements)?.members())?;
-        return outer.iter().try_fold(text, |text, entry| with_override(&text, source, entry));
+        return with_overrides(text, source, outer);
     }
     // An inherited node has its paths from the asset root.
     let respell = |seen| {
@@ -232,30 +223,38 @@ fn written_out(node: NodeRef, source: NodeRef, outer: &[Override], crossing: &mu
     Ok(catalog.rewrite(&node.to_node(), node.layout(), None, respell)?)
 }
 
-/// `text`, which is that of the instance `source`, with an override from further out in place of those that it covers.
-fn with_override(text: &Node, source: NodeRef, entry: &Override) -> Result<Node, EditError> {
-    let (flat, catalog, style) = (source.unit.flat(), source.scene().catalog(), &Style::HOUSE);
-    let find = |address: &[NodeId]| flat.map_or(address.is_empty().then_some(0), |flat| flat.find(address));
-    let target = find(entry.address.ids());
-    let data = flat.zip(target).and_then(|(flat, inner)| flat.nodes.get(inner as usize)).map_or(text, |it| &it.node);
-    let wanted = catalog.canonical_path(data, &entry.field);
-    let is_covered = |key: Json| {
-        let (address, field) = FieldPath::split_address(&key.as_str().unwrap_or_default());
-        find(address.ids()) == target && catalog.canonical_path(data, &field).starts_with(&wanted)
-    };
-    let mut text = text.spliced(Layout::List, style, |splicer, object| {
-        splicer.remove(object.get("overrides").unwrap_or(Json::NULL), |_, key, _| key.is_some_and(is_covered));
-        Ok(())
-    })?;
-    let mut field = FieldPath::from_iter(["overrides".to_owned(), entry.field.after(entry.address.ids())]);
-    if target == Some(0) && matches!(entry.field.member(), "name" | "enabled" | "transform") {
-        text = text.without_field(&entry.field.prefix(2), Layout::List, style)?;
-        let is_one_value = entry.field.segments().len() == 1 + usize::from(entry.field.member() == "transform");
-        if is_one_value && !is_removal(entry.value) {
-            field = entry.field.clone();
-        }
+/// `text`, which is that of the instance `source`, with overrides from further out in place of those that they cover.
+fn with_overrides(mut text: Node, source: NodeRef, outer: &[Override]) -> Result<Node, EditError> {
+    if outer.is_empty() {
+        return Ok(text);
     }
-    let text = text.with_field(&field, entry.value, Layout::List, style)?;
-    let is_empty = text.member("overrides").is_some_and(Json::is_empty_object);
-    Ok(if is_empty { text.without_field(&"overrides".into(), Layout::List, style)? } else { text })
+    let (flat, catalog, style, inner) = (source.unit.flat(), source.scene().catalog(), &Style::HOUSE, text.clone());
+    // A node may have two addresses, and a field two names.
+    let subject = |entry: &Override| {
+        let ids = entry.address.ids();
+        let target = flat.map_or(ids.is_empty().then_some(0), |flat| flat.find(ids));
+        let data = flat.zip(target).and_then(|(flat, target)| flat.nodes.get(target as usize));
+        (target, catalog.canonical_path(data.map_or(&inner, |data| &data.node), &entry.field))
+    };
+    let last: FxHashMap<_, _> = outer.iter().map(subject).zip(0..).collect();
+    let is_uncovered = |entry: &Override| {
+        let (target, field) = subject(entry);
+        (0..=field.segments().len()).all(|len| !last.contains_key(&(target, field.prefix(len))))
+    };
+    let kept = inner.overrides().filter(is_uncovered).filter_map(|entry| Some((entry.key.as_str()?, entry.value)));
+    let mut entries: Vec<_> = kept.collect();
+    for (entry, _) in outer.iter().zip(0..).filter(|(entry, place)| last.get(&subject(entry)) == Some(place)) {
+        if subject(entry).0 == Some(0) && is_placement(&entry.field) {
+            text = text.without_field(&entry.field.prefix(2), Layout::List, style)?;
+            let is_one_value = entry.field.segments().len() == 1 + usize::from(entry.field.member() == "transform");
+            if is_one_value && !is_removal(entry.value) {
+                text = text.with_field(&entry.field, entry.value, Layout::List, style)?;
+                continue;
+            }
+        }
+        entries.push((entry.field.after(entry.address.ids()).into(), entry.value));
+    }
+    let (field, all) = ("overrides".into(), JsonBuf::object(entries.iter().map(|(key, value)| (&**key, *value))));
+    text = text.without_field(&field, Layout::List, style)?;
+    Ok(if entries.is_empty() { text } else { text.with_field(&field, all.as_json(), Layout::List, style)? })
 }
