@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use maquette_document::{Address, AssetPath, Catalog, Layout, Library, NodeId, Origin, Resolved};
+use maquette_document::{
+    Address, AssetPath, Catalog, Layout, Library, NodeId, Origin, Resolved,
+    catalog::{Seen, Shape},
+};
 
 use super::{
     Rng, catalog, one_in, pick,
@@ -97,13 +100,15 @@ impl Plan {
         let mut nodes = Vec::new();
         for index in 0..rng.usize(usize::from(layout != Layout::List)..9) {
             let is_instance = if index == 0 && layout != Layout::List { is_variant } else { one_in(rng, 3) };
-            let prefab = rng.choice(prefabs).filter(|_| is_instance).map(|scene| {
+            let source = rng.choice(prefabs).filter(|_| is_instance);
+            let prefab = source.map(|scene| {
                 let is_named = |node: &maquette_document::NodeRef| scene.find(&node.address()).is_some();
                 let nodes = scene.nodes().map(|(node, _)| node).filter(is_named);
                 (scene.origin().file().unwrap().clone(), nodes.map(|node| node.address()).collect::<Vec<_>>())
             });
             let removed = prefab.iter().flat_map(|(_, inside)| inside.iter().skip(1).last().cloned());
-            let removed = removed.filter(|_| one_in(rng, 5)).collect();
+            let removed =
+                removed.filter(|at| one_in(rng, 5) && (damaged || !is_referred_to(source.unwrap(), at))).collect();
             let writes_id = rng.u32(..8) >= without_ids;
             let id = match rng.u32(..8) {
                 _ if !writes_id => index as u64,
@@ -227,6 +232,20 @@ impl Plan {
         members.extend((!overrides.is_empty()).then(|| ("overrides".to_owned(), Value::Object(overrides))));
         members
     }
+}
+
+/// Whether removing the node at `address` would leave a reference of `scene` without a target.
+fn is_referred_to(scene: &Resolved, address: &Address) -> bool {
+    let (doomed, mut found) = (scene.find(address).unwrap(), false);
+    let is_doomed =
+        |address| scene.find(&address).is_some_and(|node| node.lineage().any(|it| it.key() == doomed.key()));
+    for (node, _) in scene.nodes() {
+        for text in [Some(&*node.to_node()), node.written()].into_iter().flatten() {
+            let mut visit = |seen: Seen| found |= matches!(seen, Seen::Node(link) if is_doomed(link.address.clone()));
+            text.members().for_each(|(_, value)| scene.catalog().walk(&Shape::Any, value, &mut visit));
+        }
+    }
+    found
 }
 
 /// An array of nodes, perhaps with something among them that is no node.
