@@ -4,6 +4,8 @@
 
 #![no_main]
 
+use std::convert::Infallible;
+
 use libfuzzer_sys::fuzz_target;
 use maquette_document::{
     Document, Edit, Resolved,
@@ -23,11 +25,14 @@ fuzz_target!(|input: &[u8]| {
         return;
     };
 
-    let merged = merge_files([base, &ours, &theirs], &library, &origin);
-    let (Outcome::Scene(document) | Outcome::Lines(_, document)) = merged.outcome else {
-        assert!(Document::from_bytes(merged.bytes).is_err(), "a failed merge looks clean");
-        return;
+    let Ok(outcome) = merge_files(|side| Ok::<_, Infallible>([base, &ours, &theirs][side].to_vec()), &library, &origin);
+    let document = match outcome {
+        Outcome::Scene(document) | Outcome::Lines(_, document) => document,
+        Outcome::Markers(_, bytes) => {
+            return assert!(Document::from_bytes(bytes).is_err(), "a failed merge looks clean");
+        }
     };
+    let text = document.to_text();
     check_readable(&document);
     let Ok(mut scene) = Resolved::new(document, origin, &library) else { return };
     for conflict in scene.document().conflicts() {
@@ -38,6 +43,6 @@ fuzz_target!(|input: &[u8]| {
             check_readable(scene.document());
             scene.undo(applied.undo);
         }
-        assert_eq!(scene.document().to_text().as_bytes(), merged.bytes);
+        assert_eq!(scene.document().to_text(), text);
     }
 });
