@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use maquette_document::{AssetPath, Place};
+use maquette_document::{Address, AssetPath, Place};
 
 use crate::{Command, NodeHandle, Request, SceneId, shell::Tab};
 
@@ -12,6 +12,8 @@ pub(crate) enum Action {
     Request(Request),
     /// Makes a scene the current one.
     Activate(SceneId),
+    /// Selects the current scene's node at an address; or where several share that, the one with a path of names.
+    SelectAt(Address, String),
     Search(String),
     /// Shows or hides a node's children; if `is_deep`, theirs too.
     Expand {

@@ -86,7 +86,7 @@ commands! {
     Rename: "Rename", Selection, [NONE + F2], "Renames the selected node.";
     Group: "Group", Selection, [CTRL + G], "Puts the selected nodes under a new one.";
     ToggleEnabled: "Enable or disable", Selection, [NONE + H], "Switches the selected nodes off, or on again.";
-    ReplaceWithSpatial: "Replace with Spatial Node", Selection, [], "Drops the selected nodes' type and props.";
+    ReplaceWithSpatial: "Replace with Spatial Node", Selection, [], "Drops the selected nodes' type and props. If some of their types are missing, only those.";
     MakePrefab: "Make prefab…", Selection, [], "Moves the selection to a new scene, and leaves an instance of it.";
     OpenPrefab: "Open prefab", Instance, [], "Opens the scene that the selected instance comes from.";
     ApplyOverrides: "Apply overrides to prefab", Instance, [], "Moves the selected node's overrides into its prefab.";

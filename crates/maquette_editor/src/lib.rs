@@ -1,4 +1,8 @@
 //! Maquette's level editor without its window: view-model, commands, panels and gizmo.
+//!
+//! [`SceneGraph`] holds the open scenes over one Bevy world, and knows nothing of egui. [`Editor`] draws it, one frame
+//! a call. Drawing changes nothing: panels make [`Request`]s and name [`Command`]s, which are carried out at the end of
+//! the frame as named undo steps. Files are saved, checked and watched on other threads.
 
 mod action;
 mod command;
@@ -25,3 +29,7 @@ pub mod inspector;
 pub mod theme;
 pub mod viewport;
 pub mod widgets;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/editor.md")]
+struct Manual;

@@ -8,7 +8,7 @@ use super::Editor;
 use crate::{
     GraphError, NodeHandle, Request, SceneId, SelectMode,
     action::{Action, Recipe},
-    graph::node_ref,
+    graph::{node_ref, resolved},
 };
 
 /// How many selected nodes are still few enough for the Hierarchy to open its way to the primary one.
@@ -37,6 +37,15 @@ impl Editor {
         match action {
             Action::Request(request) => self.carry_out(ctx, world, request)?,
             Action::Activate(scene) => self.graph.activate(scene),
+            Action::SelectAt(address, path) => {
+                let Some(scene) = self.graph.active() else { return Ok(()) };
+                let data = resolved(world, scene)?;
+                let node = data
+                    .find(&address)
+                    .or_else(|| data.select(&path).ok())
+                    .map(|node| NodeHandle::new(scene, node.key()));
+                node.map_or(Ok(()), |node| self.carry_out(ctx, world, Request::select(node)))?;
+            }
             Action::Search(search) => {
                 self.graph.set_search(world, &search);
                 self.graph.selection().primary().into_iter().for_each(|node| self.reveal(world, node));

@@ -8,7 +8,7 @@ use super::Editor;
 use crate::{
     Command, GraphError, NodeHandle, SceneGraph, SceneId, SelectMode,
     action::{Action, PathUse, Step},
-    graph::{counted, node_ref, resolved},
+    graph::{counted, is_missing, node_ref, resolved},
     shell::{Dialog, Dock, Layout, Picker, Tab, add_entries, palette_entries},
 };
 
@@ -133,7 +133,11 @@ impl Editor {
                 })?;
             }
             Command::ReplaceWithSpatial => {
-                self.graph.edit_each(world, &nodes, "Replace", |node| Edit::replace_with_spatial(node))?
+                // Among missing types, a node that is sound is selected by accident.
+                let is_lost = |node: &NodeHandle| node_ref(world, *node).is_ok_and(is_missing);
+                let missing: Vec<_> = nodes.iter().copied().filter(is_lost).collect();
+                let nodes = if missing.is_empty() { nodes } else { missing };
+                self.graph.edit_each(world, &nodes, "Replace", |node| Edit::replace_with_spatial(node))?;
             }
             Command::MakePrefab => self.ask_path(world, PathUse::MakePrefab),
             Command::OpenPrefab => self.open_prefab(world, primary)?,

@@ -2,7 +2,7 @@
 
 use bevy_ecs::world::World;
 use egui::{CentralPanel, Event, Frame, Margin, Panel, Ui};
-use maquette_document::{AssetPath, Resolved};
+use maquette_document::{AssetPath, Resolved, project::is_scene_file};
 
 use super::Editor;
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     action::Action,
     graph::resolved,
     panels::{self, View},
-    shell::{Tab, menu_bar, status_bar, take_shortcuts},
+    shell::{Dialog, Tab, menu_bar, status_bar, take_shortcuts},
     theme::{self, THEME},
 };
 
@@ -45,6 +45,10 @@ impl Editor {
             self.assets.deselect();
         }
 
+        // What is being typed counts as unsaved work when the window is closed.
+        if self.actions.iter().any(|action| matches!(action, Action::Leave(_))) {
+            ctx.memory_mut(egui::Memory::stop_text_input);
+        }
         let mut keyed = Vec::new();
         let is_free = self.dialogs.is_empty() && !self.viewport.holds_keys() && ctx.dragged_id().is_none();
         if is_free {
@@ -63,16 +67,24 @@ impl Editor {
         // Dialogs come first, so that their keys reach no panel.
         let mut answers = Vec::new();
         let is_answered = self.dialogs.front_mut().is_some_and(|dialog| !dialog.ui(&ctx, &mut answers));
+        let mut later = Vec::new();
         if is_answered {
-            self.dialogs.pop_front();
+            // No field can take the focus in the frame after a dialog, and a picked command may want one to.
+            if let Some(Dialog::Picker(_)) = self.dialogs.pop_front() {
+                later.append(&mut answers);
+            }
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
+        let dropped = ctx.input(|input| input.raw.dropped_files.clone());
+        let scenes = dropped.iter().map(|file| file.path()).filter(|path| is_scene_file(path));
+        answers.extend(scenes.map(|path| Action::OpenFile(path.to_owned())));
         let has_keys = is_free && !ctx.egui_wants_keyboard_input() && !ctx.any_popup_open();
         let drawn = self.draw(ui, world, has_keys);
         self.notices.ui(&ctx);
 
         // What a field hands in as it loses the focus comes before the key that took the focus away.
-        let actions: Vec<_> = self.actions.drain(..).chain(drawn).chain(keyed).chain(answers).collect();
+        let actions: Vec<_> =
+            drawn.into_iter().chain(std::mem::replace(&mut self.actions, later)).chain(keyed).chain(answers).collect();
         if is_answered || !actions.is_empty() {
             ctx.request_repaint();
         }

@@ -9,17 +9,22 @@ use bevy_ecs::world::World;
 use maquette_document::{
     Library, Project,
     file::{Fault, Stamp},
-    project::{scene_files, tidy},
+    project::{SETTINGS_FILE, scene_files, tidy},
 };
 use maquette_runtime::SceneWorld;
 
 use super::Editor;
 use crate::{
+    Command, NodeHandle, SceneNode,
     action::Step,
+    graph::resolved,
     panels::{Assets, Hierarchy},
     session::{Game, Leftover, Memory, ProjectMemory, Recovery, Watcher, project_folder},
     shell::Dialog,
 };
+
+/// How many expanded nodes of a scene are remembered.
+const MAX_EXPANDED: usize = 2_000;
 
 /// An open project, and all that the editor keeps for it.
 pub(super) struct Workspace {
@@ -53,17 +58,26 @@ impl Editor {
         watcher.watch(&project.schema_path());
         self.dialogs.extend((!leftovers.is_empty()).then(|| Dialog::recover(&leftovers)));
 
-        let asked =
-            Some(path).filter(|path| path.is_file() && !path.ends_with(maquette_document::project::SETTINGS_FILE));
+        let asked = Some(path).filter(|path| path.is_file() && !path.ends_with(SETTINGS_FILE));
         let first_scene = || {
             scene_files(project.asset_root()).ok().into_iter().flatten().filter(|_| asked.is_none()).take(1).collect()
         };
-        let ProjectMemory { open_scenes, active, .. } = memory.value.clone();
+        let ProjectMemory { open_scenes, active, expanded, .. } = memory.value.clone();
         let scenes: Vec<_> = open_scenes.unwrap_or_else(first_scene);
         self.workspace = Some(Workspace { project, memory, watcher, changed: Vec::new(), recovery, leftovers });
         self.follow_schema(world);
         for file in scenes.into_iter().chain(active).chain(asked).filter(|file| file.is_file()) {
             self.open_scene(world, &file);
+        }
+        for (file, addresses) in expanded {
+            let Some(scene) = self.graph.scenes().find(|scene| scene.file() == Some(&*file)).map(SceneNode::id) else {
+                continue;
+            };
+            let find = |address: &String| {
+                Some(NodeHandle::new(scene, resolved(world, scene).ok()?.find(&address.parse().ok()?)?.key()))
+            };
+            let nodes: Vec<_> = addresses.iter().filter_map(find).collect();
+            self.graph.set_expanded(world, nodes, true);
         }
     }
 
@@ -74,13 +88,21 @@ impl Editor {
             Err(error) => return self.notices.fail(error),
         }
         if self.graph.active().is_none() {
-            self.ask(crate::Command::NewScene);
+            self.ask(Command::NewScene);
         }
     }
 
     /// Closes every scene, saved or not, and waits until all that is to be remembered is written.
     pub(super) fn close_project(&mut self, world: &mut World) {
         self.finish_writes(world);
+        let expanded_of = |scene: &SceneNode| {
+            let data = resolved(world, scene.id()).ok()?;
+            let addresses = scene.expanded().filter_map(|key| Some(data.node(key)?.address().to_string()));
+            Some((scene.file()?.to_owned(), addresses.take(MAX_EXPANDED).collect::<Vec<_>>()))
+        };
+        if let Some(workspace) = &mut self.workspace {
+            workspace.memory.value.expanded = self.graph.scenes().filter_map(expanded_of).collect();
+        }
         self.remember();
         self.graph.reset(world, Library::default());
         self.write_aside(world, None);

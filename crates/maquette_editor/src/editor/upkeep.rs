@@ -28,6 +28,10 @@ impl Editor {
                     self.assets.set_files(files);
                     self.checks.start_over();
                 }
+                Sighting::Unlisted(cause) => {
+                    self.assets.set_files(self.assets.files().to_vec());
+                    self.notices.warn(format!("The project's files cannot be listed. {cause}"));
+                }
             }
         }
         if !is_dragging && self.saves == 0 {
@@ -52,7 +56,10 @@ impl Editor {
                 self.notices.withdraw(&format!("{} has changed on disk, but", scene.name()))
             }
             Some(scene) => self.follow_scene(world, scene.id()),
-            None => self.graph.follow_prefab(world, &path, stamp),
+            None => {
+                self.graph.follow_prefab(world, &path, stamp);
+                self.checks.start_over();
+            }
         }
     }
 
@@ -83,7 +90,7 @@ impl Editor {
 
     /// Starts the background work that this frame's changes call for.
     pub(super) fn keep_up(&mut self, world: &World, now: f64, is_dragging: bool) {
-        self.checks.update(&self.graph, world, now, &self.waker);
+        let prefabs = self.checks.update(&self.graph, world, now, &self.waker);
         self.write_aside(world, Some(now));
         if !is_dragging {
             self.remember();
@@ -91,7 +98,7 @@ impl Editor {
         if let Some(workspace) = &mut self.workspace {
             let origin = workspace.project.library().origin(None);
             self.graph.scenes().filter_map(SceneNode::file).for_each(|file| workspace.watcher.watch(file));
-            let prefabs = self.checks.take_prefabs().into_iter().filter_map(|prefab| origin.to_disk(&prefab));
+            let prefabs = prefabs.into_iter().filter_map(|prefab| origin.to_disk(&prefab));
             prefabs.for_each(|file| workspace.watcher.watch(&file));
         }
     }

@@ -1,11 +1,11 @@
-//! The one way in which an open scene changes: edits, gestures, undo, and all that must follow them.
+//! The one way in which an open scene changes: edits and gestures, and all that must follow them.
 
 use std::sync::Arc;
 
 use bevy_ecs::world::World;
 use maquette_document::{Applied, Changes, Edit, EditError, History, Node, NodeKey, Resolved};
 use maquette_runtime::{NoSuchScene, SceneId, SceneWorld};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{GraphError, SceneGraph, SceneNode, node_ref, resolved};
 use crate::{NodeHandle, SelectMode};
@@ -51,7 +51,9 @@ impl SceneGraph {
 
     /// Ends the gesture under way, if there is one.
     pub fn end_gesture(&mut self, world: &mut World) {
-        if !std::mem::take(&mut self.gesture).is_empty() {
+        let scenes = std::mem::take(&mut self.gesture);
+        if !scenes.is_empty() {
+            self.tie_steps(&scenes);
             self.share_prefabs(world);
         }
     }
@@ -79,34 +81,7 @@ impl SceneGraph {
         result
     }
 
-    /// Takes back a scene's latest step, and gives its label. Nodes that come back become the selection.
-    pub fn undo(&mut self, world: &mut World, scene: SceneId) -> Result<Option<String>, GraphError> {
-        self.turn(world, scene, |history, data| history.undo(data).map(String::from))
-    }
-
-    /// Takes again the step that was last undone, and gives its label.
-    pub fn redo(&mut self, world: &mut World, scene: SceneId) -> Result<Option<String>, GraphError> {
-        self.turn(world, scene, |history, data| history.redo(data).map(String::from))
-    }
-
-    fn turn(
-        &mut self,
-        world: &mut World,
-        scene: SceneId,
-        turn: impl FnOnce(&mut History, &mut Resolved) -> Option<String>,
-    ) -> Result<Option<String>, GraphError> {
-        self.gesture.clear();
-        let (label, Changes { added, .. }) = self.change(world, scene, turn)?;
-        let (data, all) = (resolved(world, scene)?, added.iter().collect::<FxHashSet<_>>());
-        let is_top =
-            |key: &NodeKey| data.node(*key).and_then(|node| node.parent()).is_none_or(|up| !all.contains(&up.key()));
-        let tops = added.iter().copied().filter(is_top).collect();
-        self.select_new(world, scene, tops);
-        self.share_prefabs(world);
-        Ok(label)
-    }
-
-    fn select_new(&mut self, world: &World, scene: SceneId, keys: Vec<NodeKey>) -> Vec<NodeHandle> {
+    pub(super) fn select_new(&mut self, world: &World, scene: SceneId, keys: Vec<NodeKey>) -> Vec<NodeHandle> {
         let nodes: Vec<_> = keys.into_iter().map(|key| NodeHandle::new(scene, key)).collect();
         if let Some(&last) = nodes.last() {
             self.select(nodes.iter().copied(), SelectMode::Replace);

@@ -240,6 +240,9 @@ impl SceneGraph {
         origin: Origin,
         keeps_steps: bool,
     ) -> Result<(), GraphError> {
+        if !keeps_steps {
+            self.untie(scene);
+        }
         let reload = |history: &mut History, data: &mut Resolved| {
             data.reload(document, origin).inspect(|()| _ = (!keeps_steps).then(|| std::mem::take(history)))
         };

@@ -10,6 +10,7 @@ mod prefabs;
 mod rows;
 mod search;
 mod structure;
+mod undo;
 
 use std::collections::BTreeMap;
 
@@ -94,6 +95,7 @@ pub struct SceneGraph {
     revision: u64,
     /// The scenes whose latest step belongs to the gesture under way.
     gesture: Vec<SceneId>,
+    ties: Vec<undo::Tie>,
     search: String,
     notes: Vec<String>,
 }
@@ -131,6 +133,7 @@ impl SceneGraph {
         let Some(closed) = self.scenes.remove(&scene) else { return };
         world.unload_scene(scene);
         self.revision += 1;
+        self.untie(scene);
         self.gesture.retain(|&own| own != scene);
         self.selection.renew(|node| (node.scene != scene).then_some(node));
         self.active = self.active.filter(|&active| active != scene).or(self.scenes.keys().next_back().copied());

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bevy_ecs::entity::Entity;
-use maquette_document::{Address, AssetPath, History, NodeRef, Resolved};
+use maquette_document::{Address, AssetPath, History, NodeKey, NodeRef, Resolved};
 use maquette_runtime::{LoadedScene, SceneId};
 
 use super::{SceneGraph, files::SceneFile, outline::Outline, search::Hit, stem_of};
@@ -85,6 +85,11 @@ impl SceneNode {
     /// A number that changes whenever the scene does.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Its expanded nodes. Some may have been removed.
+    pub(crate) fn expanded(&self) -> impl Iterator<Item = NodeKey> {
+        self.outline.expanded()
     }
 
     /// Whether the Hierarchy shows its nodes.

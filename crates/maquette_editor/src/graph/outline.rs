@@ -30,6 +30,11 @@ impl Outline {
         self.expanded.get(key).is_some()
     }
 
+    /// The expanded nodes. Some may have been removed.
+    pub fn expanded(&self) -> impl Iterator<Item = NodeKey> {
+        self.expanded.iter().map(|(key, ())| key)
+    }
+
     pub fn set_expanded(&mut self, key: NodeKey, expanded: bool) {
         if std::mem::replace(self.expanded.entry(key), expanded.then_some(())).is_some() != expanded {
             self.forget_level_of(key);

@@ -10,7 +10,7 @@ use maquette_document::{
 
 use super::{
     View,
-    tree_row::{self, TreeRow, drag_label},
+    tree_row::{self, TreeRow, drag_label, is_pointed_at},
 };
 use crate::{
     DraggedAsset, Request,
@@ -239,7 +239,9 @@ fn menu(ui: &mut Ui, view: &mut View, path: &AssetPath, is_folder: bool) {
 
 /// A file dropped on a folder is offered its new path: a slip of the mouse must not rewrite the project.
 fn take_drop(ui: &Ui, view: &mut View, response: &Response, folder: &AssetPath) {
-    let Some(dragged) = response.dnd_hover_payload::<DraggedAsset>() else { return };
+    let Some(dragged) = response.dnd_hover_payload::<DraggedAsset>().filter(|_| is_pointed_at(response)) else {
+        return;
+    };
     let (from, to) = (&dragged.0, format!("{}/{}", folder.path(), dragged.0.file_name()));
     if from.anchor() == Anchor::Root && to != from.path() && !folder.is_within(from) {
         ui.painter().rect_stroke(response.rect.shrink(1.0), THEME.radius, (1.5, THEME.accent), StrokeKind::Inside);

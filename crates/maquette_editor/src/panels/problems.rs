@@ -1,16 +1,18 @@
 //! Problems: the faults of the open scenes, as `maquette check` would find them.
 
 use egui::{Id, ScrollArea, Ui};
+use maquette_document::Problem;
 
 use super::{
     View,
     tree_row::{self, TreeRow},
 };
 use crate::{
-    NodeHandle, Request,
+    Request, SceneNode,
     action::Action,
-    graph::resolved,
-    session::Checks,
+    graph::stem_of,
+    session::{Checked, Checks},
+    shell::Tab,
     theme::{Badge, THEME, icon},
     widgets,
 };
@@ -29,13 +31,16 @@ pub(crate) fn problems(ui: &mut Ui, view: &mut View, checks: &Checks) {
     }
     ui.add_space(THEME.gap);
     tree_row::rows(ui, ScrollArea::vertical().id_salt("problems"), count, |ui, range| {
-        for (index, (scene, diagnostic)) in range.clone().zip(checks.from(range.start)) {
+        for (index, (checked, diagnostic)) in range.clone().zip(checks.faults_from(range.start)) {
             let badge = match diagnostic.is_error() {
                 true => Badge { icon: icon::X_CIRCLE, color: THEME.error },
                 false => Badge { icon: icon::WARNING, color: THEME.warning },
             };
-            let (message, name) =
-                (diagnostic.message(), view.graph.scene_node(scene).map(|scene| scene.name()).unwrap_or_default());
+            let message = diagnostic.message();
+            let name = match checked {
+                Checked::Scene(scene) => view.graph.scene_node(*scene).map(SceneNode::name).unwrap_or_default(),
+                Checked::Prefab(path) => stem_of(path),
+            };
             let place = diagnostic.line.as_ref().map_or(name.clone(), |at| format!("{name}, line {}", at.line));
             let line = TreeRow {
                 detail: (&place, THEME.text_faint),
@@ -46,15 +51,14 @@ pub(crate) fn problems(ui: &mut Ui, view: &mut View, checks: &Checks) {
                 ui.weak(format!("{place} [{}]", diagnostic.problem.code()));
             });
             if response.clicked() {
-                let data = resolved(view.world, scene).ok();
-                // Nodes that share an id have no address, but a path may tell them apart.
-                let node = diagnostic
-                    .node
-                    .as_ref()
-                    .and_then(|(address, path)| data?.find(address).or_else(|| data?.select(path).ok()));
-                view.ask(node.map_or(Action::Activate(scene), |node| {
-                    Request::select(NodeHandle::new(scene, node.key())).into()
-                }));
+                view.ask(match checked {
+                    Checked::Scene(scene) => Action::Activate(*scene),
+                    Checked::Prefab(path) => Request::Open(path.clone()).into(),
+                });
+                view.actions.extend(diagnostic.node.clone().map(|(address, path)| Action::SelectAt(address, path)));
+                view.actions.extend(
+                    matches!(diagnostic.problem, Problem::Conflict { .. }).then_some(Action::Show(Tab::Conflicts)),
+                );
             }
         }
     });

@@ -60,7 +60,7 @@ impl<'a> TreeRow<'a> {
             let label = if detail.is_empty() { self.label.to_owned() } else { format!("{} {detail}", self.label) };
             WidgetInfo::selected(WidgetType::SelectableLabel, true, self.is_selected, label)
         });
-        let is_hot = response.context_menu_opened() || (response.contains_pointer() && ui.ctx().dragged_id().is_none());
+        let is_hot = response.context_menu_opened() || (is_pointed_at(&response) && ui.ctx().dragged_id().is_none());
         let fill = match (self.is_selected, is_hot) {
             (true, _) => THEME.selection,
             (false, true) => THEME.control,
@@ -115,6 +115,12 @@ impl<'a> TreeRow<'a> {
     }
 }
 
+/// Whether the pointer is on a line. egui also counts the lines that it is merely near.
+pub(super) fn is_pointed_at(row: &Response) -> bool {
+    row.contains_pointer()
+        && row.ctx.pointer_latest_pos().is_some_and(|at| (row.rect.top()..row.rect.bottom()).contains(&at.y))
+}
+
 /// A small button over a line, in its `slot`th place from the end. It is drawn only if `shows`.
 pub(super) fn row_button(
     ui: &Ui,
@@ -128,7 +134,7 @@ pub(super) fn row_button(
     let button =
         ui.interact(Rect::from_center_size(centre, Vec2::splat(THEME.row_height)), row.id.with(slot), Sense::CLICK);
     button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label()));
-    if shows || (row.contains_pointer() && ui.ctx().dragged_id().is_none()) {
+    if shows || (is_pointed_at(row) && ui.ctx().dragged_id().is_none()) {
         let color = if button.hovered() { THEME.text_strong } else { THEME.text_weak };
         ui.painter().text(centre, Align2::CENTER_CENTER, symbol, FontId::proportional(THEME.icon_size - 1.0), color);
     }

@@ -1,9 +1,9 @@
-//! Checking the open scenes in the background, soon after each change.
+//! Checking the open scenes and their prefabs in the background, soon after each change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::world::World;
-use maquette_document::{AssetPath, Diagnostic};
+use maquette_document::{AssetPath, Diagnostic, Library, Resolved};
 
 use super::{Debounce, Waker, Worker};
 use crate::{SceneGraph, SceneId, graph::resolved};
@@ -11,79 +11,118 @@ use crate::{SceneGraph, SceneId, graph::resolved};
 /// The seconds of rest after which a scene is checked, and the most that a check waits for them.
 const DELAY: [f64; 2] = [0.3, 10.0];
 
-/// What the last check of one scene found.
-#[derive(Default)]
+/// What was checked.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Checked {
+    Scene(SceneId),
+    /// A prefab that an open scene holds, and that is not open itself.
+    Prefab(AssetPath),
+}
+
+/// What the last check of one file found.
 struct Report {
     /// Errors first.
     diagnostics: Vec<Diagnostic>,
     errors: usize,
+    /// The prefabs that it holds, at any depth.
     prefabs: Vec<AssetPath>,
 }
 
-/// The faults of the open scenes.
+impl Report {
+    fn of(scene: &Resolved) -> Self {
+        let mut diagnostics = scene.locate(scene.findings_on_disk());
+        diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
+        Self { errors: diagnostics.partition_point(Diagnostic::is_error), diagnostics, prefabs: scene.prefabs() }
+    }
+}
+
+/// The faults of the open scenes and of their prefabs.
 pub(crate) struct Checks {
-    worker: Worker<(SceneId, Report)>,
-    scenes: BTreeMap<SceneId, (Debounce, Report)>,
+    worker: Worker<Vec<(Checked, Report)>>,
+    due: BTreeMap<SceneId, Debounce<(u64, u64)>>,
+    reports: BTreeMap<Checked, Report>,
     /// Counts the changes to the project's files, each of which may mend a path or break one.
     disk_revision: u64,
 }
 
 impl Checks {
     pub fn new(waker: &Waker) -> Self {
-        Self { worker: Worker::new(waker), scenes: BTreeMap::new(), disk_revision: 0 }
+        Self { worker: Worker::new(waker), due: BTreeMap::new(), reports: BTreeMap::new(), disk_revision: 0 }
     }
 
-    /// Checks every scene again, since files have come or gone.
+    /// Checks every scene again, since files have come, gone or changed.
     pub fn start_over(&mut self) {
         self.disk_revision += 1;
     }
 
-    /// Takes in finished checks, and starts those that are due.
-    pub fn update(&mut self, graph: &SceneGraph, world: &World, now: f64, waker: &Waker) {
-        self.scenes.retain(|&scene, _| graph.scene_node(scene).is_some());
-        for (scene, report) in self.worker.results(false) {
-            self.scenes.entry(scene).and_modify(|(_, own)| *own = report);
-        }
+    /// Takes in finished checks, and starts those that are due. After news, gives the prefabs that are in use.
+    pub fn update(&mut self, graph: &SceneGraph, world: &World, now: f64, waker: &Waker) -> BTreeSet<AssetPath> {
+        let has_closed = self.due.extract_if(.., |&scene, _| graph.scene_node(scene).is_none()).count() > 0;
+        self.disk_revision += u64::from(has_closed);
+        let results = self.worker.results(false);
+        let in_use =
+            if has_closed || !results.is_empty() { self.take_in(results, graph, waker) } else { BTreeSet::new() };
         if self.worker.is_busy() {
-            return;
+            return in_use;
         }
         for scene in graph.scenes() {
-            let (id, (debounce, _)) = (scene.id(), self.scenes.entry(scene.id()).or_default());
-            if debounce.is_due(scene.revision() + self.disk_revision, now, DELAY, waker)
+            let (id, revision) = (scene.id(), (scene.revision(), self.disk_revision));
+            if self.due.entry(id).or_default().is_due(revision, now, DELAY, waker)
                 && let Ok(data) = resolved(world, id).cloned()
             {
                 self.worker.start(move || {
-                    let (mut diagnostics, prefabs) = (data.locate(data.findings_on_disk()), data.prefabs());
-                    diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
-                    (id, Report { errors: diagnostics.partition_point(Diagnostic::is_error), diagnostics, prefabs })
+                    let (own, shared) = (Report::of(&data), data.library().clone());
+                    // While it is held, an edit has to copy it.
+                    drop(data);
+                    // Expanding a prefab in the shared library could race with an edit to it.
+                    let library = Library::new(shared.catalog(), shared.origin(None));
+                    own.prefabs.iter().for_each(|path| library.insert(path, shared.document(path)));
+                    let of_prefab =
+                        |path: &AssetPath| Some((Checked::Prefab(path.clone()), Report::of(&library.open(path).ok()?)));
+                    let mut reports: Vec<_> = own.prefabs.iter().filter_map(of_prefab).collect();
+                    reports.push((Checked::Scene(id), own));
+                    reports
                 });
             }
         }
+        in_use
+    }
+
+    fn take_in(
+        &mut self,
+        results: Vec<Vec<(Checked, Report)>>,
+        graph: &SceneGraph,
+        waker: &Waker,
+    ) -> BTreeSet<AssetPath> {
+        self.reports.extend(results.into_iter().flatten());
+        let held = graph.scenes().filter_map(|scene| self.reports.get(&Checked::Scene(scene.id())));
+        let in_use: BTreeSet<_> = held.flat_map(|report| report.prefabs.iter().cloned()).collect();
+        self.reports.retain(|checked, _| match checked {
+            Checked::Scene(scene) => graph.scene_node(*scene).is_some(),
+            Checked::Prefab(path) => in_use.contains(path) && graph.scene_at(path).is_none(),
+        });
+        waker.wake();
+        in_use
     }
 
     pub fn is_busy(&self) -> bool {
-        self.worker.is_busy() || self.scenes.values().any(|(debounce, _)| debounce.is_waiting())
+        self.worker.is_busy() || self.due.values().any(Debounce::is_waiting)
     }
 
     /// The numbers of errors and of warnings.
     pub fn counts(&self) -> [usize; 2] {
-        let add = |[errors, warnings]: [usize; 2], (_, report): &(Debounce, Report)| {
+        let add = |[errors, warnings]: [usize; 2], report: &Report| {
             [errors + report.errors, warnings + report.diagnostics.len() - report.errors]
         };
-        self.scenes.values().fold([0, 0], add)
+        self.reports.values().fold([0, 0], add)
     }
 
-    /// The faults from the one at `start` on, scene by scene.
-    pub fn from(&self, mut start: usize) -> impl Iterator<Item = (SceneId, &Diagnostic)> {
-        self.scenes.iter().flat_map(move |(&scene, (_, report))| {
+    /// The faults from the one at `start` on, file by file.
+    pub fn faults_from(&self, mut start: usize) -> impl Iterator<Item = (&Checked, &Diagnostic)> {
+        self.reports.iter().flat_map(move |(checked, report)| {
             let skipped = start.min(report.diagnostics.len());
             start -= skipped;
-            report.diagnostics[skipped..].iter().map(move |diagnostic| (scene, diagnostic))
+            report.diagnostics[skipped..].iter().map(move |diagnostic| (checked, diagnostic))
         })
-    }
-
-    /// The prefabs, at any depth, of the scenes that were checked since this was last called.
-    pub fn take_prefabs(&mut self) -> Vec<AssetPath> {
-        self.scenes.values_mut().flat_map(|(_, report)| std::mem::take(&mut report.prefabs)).collect()
     }
 }

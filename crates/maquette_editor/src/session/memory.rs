@@ -30,6 +30,8 @@ pub(crate) struct ProjectMemory {
     pub open_scenes: Option<Vec<PathBuf>>,
     pub active: Option<PathBuf>,
     pub recent_scenes: Recent,
+    /// For each scene that was open at the end, the addresses of its expanded nodes.
+    pub expanded: Vec<(PathBuf, Vec<String>)>,
 }
 
 /// Paths, the latest first.

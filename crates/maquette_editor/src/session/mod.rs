@@ -7,7 +7,7 @@ mod recovery;
 mod watcher;
 mod worker;
 
-pub(crate) use checks::Checks;
+pub(crate) use checks::{Checked, Checks};
 pub(crate) use game::Game;
 pub(crate) use memory::{EditorMemory, Memory, ProjectMemory, project_folder};
 pub(crate) use recovery::{Leftover, Recovery};

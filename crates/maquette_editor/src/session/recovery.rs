@@ -46,7 +46,7 @@ struct Shelf {
 pub(crate) struct Recovery {
     shelf: Arc<Mutex<Shelf>>,
     /// For each unsaved scene: when it is due, and its number on the shelf.
-    scenes: BTreeMap<SceneId, (Debounce, u64)>,
+    scenes: BTreeMap<SceneId, (Debounce<(u64, Option<Stamp>)>, u64)>,
     last_number: u64,
 }
 
@@ -73,7 +73,7 @@ impl Recovery {
                 (Debounce::default(), self.last_number)
             });
             let delay = if now.is_some() { DELAY } else { [0.0; 2] };
-            if debounce.is_due(scene.revision(), now.unwrap_or(f64::MAX), delay, waker)
+            if debounce.is_due((scene.revision(), scene.stamp()), now.unwrap_or(f64::MAX), delay, waker)
                 && let Ok(snapshot) = graph.snapshot(world, scene.id())
             {
                 let (shelf, number) = (self.shelf.clone(), *number);

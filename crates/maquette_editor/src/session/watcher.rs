@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use maquette_document::{AssetPath, Origin, Project, file::Stamp, project::files_under};
+use maquette_document::{AssetPath, Origin, Project, file::Stamp, project::files_through_links};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Waker, locked};
@@ -23,6 +23,8 @@ pub(crate) enum Sighting {
     File(PathBuf, Option<Stamp>),
     /// Every file under the asset root, sorted, for the first time or after some came or went.
     Assets(Vec<AssetPath>),
+    /// Why the files cannot be listed.
+    Unlisted(String),
 }
 
 enum Order {
@@ -80,11 +82,17 @@ fn watch(origin: &Origin, orders: &mpsc::Receiver<Order>, report: impl Fn(Sighti
         }
         let start = Instant::now();
         if start >= next_listing {
-            let found = origin.asset_root().and_then(|root| files_under(root).ok()).unwrap_or_default();
+            let root = origin.asset_root().filter(|root| root.exists());
+            let found = root.map_or(Ok(Vec::new()), files_through_links).map_err(|error| error.to_string());
             if listed.as_ref() != Some(&found) {
-                let mut assets: Vec<_> = found.iter().map(|file| origin.path_of(file)).collect();
-                assets.sort();
-                report(Sighting::Assets(assets));
+                report(found.as_ref().map_or_else(
+                    |cause| Sighting::Unlisted(cause.clone()),
+                    |files| {
+                        let mut assets: Vec<_> = files.iter().map(|file| origin.path_of(file)).collect();
+                        assets.sort();
+                        Sighting::Assets(assets)
+                    },
+                ));
                 listed = Some(found);
             }
             next_listing = Instant::now() + (start.elapsed() * LISTING_SHARE).min(Duration::from_secs(60));

@@ -79,15 +79,15 @@ impl<T> Drop for Worker<T> {
 
 /// Tells when to act on something that keeps changing: once it has rested, or has waited long enough.
 #[derive(Default)]
-pub(crate) struct Debounce {
-    seen: Option<u64>,
+pub(crate) struct Debounce<R> {
+    seen: Option<R>,
     /// When the first and the last change that are not acted on were seen.
     waiting: Option<(f64, f64)>,
 }
 
-impl Debounce {
+impl<R: Copy + PartialEq> Debounce<R> {
     /// Whether it is time to act on `revision`. If it is too early, a frame is asked for when it will not be.
-    pub fn is_due(&mut self, revision: u64, now: f64, [rest, at_most]: [f64; 2], waker: &Waker) -> bool {
+    pub fn is_due(&mut self, revision: R, now: f64, [rest, at_most]: [f64; 2], waker: &Waker) -> bool {
         if self.seen.replace(revision) != Some(revision) {
             self.waiting = Some((self.waiting.map_or(now, |(first, _)| first), now));
         }

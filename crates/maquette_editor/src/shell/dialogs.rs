@@ -124,7 +124,11 @@ impl Dialog {
             Self::Path(prompt) => prompt.ui(ctx, actions),
             Self::Picker(picker) => picker.ui(ctx, actions),
             Self::Files(dialog, then) => {
+                // It writes the chosen name in the colour of selections, which is too dark to read.
+                let select_with = |color| ctx.global_style_mut(|style| style.visuals.selection.bg_fill = color);
+                select_with(THEME.selection.lerp_to_gamma(THEME.accent, 0.6));
                 dialog.update(ctx);
+                select_with(THEME.selection);
                 actions.extend(dialog.take_picked().map(*then));
                 *dialog.state() == DialogState::Open
             }

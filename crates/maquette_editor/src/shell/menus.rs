@@ -50,6 +50,7 @@ fn command_item(ui: &mut Ui, view: &mut View, command: Command) {
 /// A menu's rows for groups of commands, with a line between the groups.
 pub(crate) fn command_items(ui: &mut Ui, view: &mut View, groups: &[&[Command]]) {
     ui.set_width(240.0);
+    ui.visuals_mut().widgets.noninteractive.bg_stroke.color = THEME.hover;
     ui.spacing_mut().item_spacing.y = 0.0;
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {

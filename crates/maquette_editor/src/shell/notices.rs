@@ -11,7 +11,7 @@ use crate::{
 
 /// How many cards show at once.
 const MAX_CARDS: usize = 4;
-const WIDTH: f32 = 360.0;
+const WIDTH: f32 = 310.0;
 
 struct Card {
     badge: Badge,

@@ -82,7 +82,7 @@ impl PathPrompt {
         };
         // Replacing is never what Enter does.
         let exists = self.path().is_ok_and(|path| self.asset_root.join(path).is_file());
-        let can_replace = exists && matches!(self.purpose, PathUse::SaveAs(..));
+        let can_replace = exists && self.error.is_some() && matches!(self.purpose, PathUse::SaveAs(..));
         let answers: &[&str] = if can_replace { &[verb, "Replace it", "Cancel"] } else { &[verb, "Cancel"] };
         let answer = modal(ctx, title, answers, |ui| {
             ui.add(Label::new(RichText::new(hint).color(THEME.text_weak)).wrap());

@@ -37,13 +37,10 @@ impl Picker {
     }
 
     fn filter(&mut self) {
-        let (entries, search) = (&self.entries, self.search.trim().to_lowercase());
-        let matches = |entry: &Entry| widgets::matches_search(&format!("{} {}", entry.label, entry.detail), &search);
+        let (entries, search) = (&self.entries, &self.search);
+        let matches = |entry: &Entry| widgets::matches_search(&format!("{} {}", entry.label, entry.detail), search);
         self.shown = (0..entries.len()).filter(|&index| matches(&entries[index])).collect();
-        self.shown.sort_by_cached_key(|&index| {
-            let label = entries[index].label.to_lowercase();
-            (label != search, !label.starts_with(&search), !label.contains(&search))
-        });
+        self.shown.sort_by_cached_key(|&index| widgets::search_rank(&entries[index].label, search));
         self.cursor = 0;
     }
 

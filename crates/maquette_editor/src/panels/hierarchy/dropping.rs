@@ -10,7 +10,10 @@ use crate::{
     DraggedAsset, DraggedNodes, EntityNode, Request, SceneId,
     action::Action,
     graph::is_placeable,
-    panels::{View, tree_row::TreeRow},
+    panels::{
+        View,
+        tree_row::{TreeRow, is_pointed_at},
+    },
     theme::THEME,
 };
 
@@ -26,8 +29,9 @@ enum Mark {
 }
 
 fn is_offered(response: &Response) -> bool {
-    response.dnd_hover_payload::<DraggedNodes>().is_some()
-        || response.dnd_hover_payload::<DraggedAsset>().is_some_and(|asset| is_placeable(&asset.0))
+    let is_wanted = response.dnd_hover_payload::<DraggedNodes>().is_some()
+        || response.dnd_hover_payload::<DraggedAsset>().is_some_and(|asset| is_placeable(&asset.0));
+    is_wanted && is_pointed_at(response)
 }
 
 /// Shows the mark, and asks for the drop once the button is let go.

@@ -59,7 +59,9 @@ impl Hierarchy {
         };
         let (expanded, drawn) = (line.expanded, line.show(ui));
         let response = drawn.response;
-        if node.overrides().next().is_some() {
+        let has_some_inside =
+            node.written().and_then(|own| own.member("overrides")).is_some_and(|all| !all.is_empty_object());
+        if has_some_inside || node.overrides().next().is_some() {
             ui.painter().rect_filled(response.rect.with_max_x(response.rect.left() + 2.0), 0, THEME.prefab);
         }
         if drawn.is_toggled {
