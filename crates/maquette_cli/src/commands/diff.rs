@@ -45,7 +45,7 @@ impl Args {
                 let diff = compare(old, new, renamed.first().unwrap_or(path))?;
                 out.styled(bold, format_args!("scene {}", path.display()));
                 renamed.first().inspect(|name| out.styled(bold, format_args!(" -> {}", name.display())));
-                out.line(if diff.is_empty() { ": nothing that it means has changed" } else { "" });
+                out.line(if diff.is_empty() { ": no change in meaning" } else { "" });
                 show(&diff, out);
             }
             (true, _) => bail!("--git takes the 1, 7 or 9 arguments that git gives a diff driver"),

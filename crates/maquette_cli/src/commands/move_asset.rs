@@ -7,7 +7,7 @@ use maquette_document::{project::tidy, refactor::AssetMove};
 
 use crate::{Status, arguments, output::Output, refactoring, scene_file::project_of};
 
-/// Move a file or folder, and rewrite every scene and material that uses it
+/// Move a file or folder, and rewrite every scene, material and .gltf file that uses it
 ///
 /// A .meta file goes along. If the file was moved already, as by `git mv`, this rewrites its uses.
 #[derive(clap::Args)]

@@ -144,7 +144,7 @@ fn git_diff_tells_what_changed_in_words() {
     assert!(diff().contains("added     / (5)") && diff().contains("removed   /Keep/Gate (2)"));
 
     repository.write(LEVEL, &KEEP.replace("  ", "\t"));
-    assert!(diff().ends_with(&format!("scene {LEVEL}: nothing that it means has changed\n")));
+    assert!(diff().ends_with(&format!("scene {LEVEL}: no change in meaning\n")));
 
     repository.write(LEVEL, "not JSON\n");
     assert!(diff().contains("\n+not JSON\n"));

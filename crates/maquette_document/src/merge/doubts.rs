@@ -7,9 +7,10 @@ use super::{
     table::{BASE, FILE, OURS, RowId, Side, THEIRS, Table, opposite},
 };
 use crate::{
+    catalog::Seen,
     id::NodeId,
     json::{Json, Kind},
-    text::{Document, Flags, Layout, Slot},
+    text::{Document, Flags, Layout, Node, Slot},
 };
 
 pub(super) fn check(table: &Table) -> Result<(), MergeError> {
@@ -116,8 +117,20 @@ fn missing_ids(table: &Table) -> Result<(), MergeError> {
             }
             texts.insert((group(row, BASE), text(row, BASE)));
         }
+        // Entities that were only added at the end of a list have moved none.
+        let is_in_base = |row: &RowId| table.has(*row, BASE);
+        if is_list && table.nodes().filter(is_in_base).all(|row| table.same_text(row, BASE, side)) {
+            continue;
+        }
+        let mut names = FxHashMap::<_, usize>::default();
+        let listed = table.documents[BASE].nodes().filter(|_| is_list);
+        listed.filter_map(Node::name).for_each(|name| *names.entry(name).or_default() += 1);
+        let has_its_own_name = |row: RowId| {
+            let [old, new] = [BASE, side].map(|side| table.node(row, side).and_then(Node::name));
+            old == new && old.is_some_and(|name| names.get(&name) == Some(&1))
+        };
         let [own, other] = [side, opposite(side)].map(|side| touched(table, side, !is_list));
-        for row in table.nodes().filter(|&row| own[row] && other[row]) {
+        for row in table.nodes().filter(|&row| own[row] && other[row] && !has_its_own_name(row)) {
             let Some(count) = group(row, BASE).and_then(|group| counts.get(&group)) else { continue };
             let is_ranked = table.node(row, side).is_none_or(|node| !node.has(Flags::ID_MEMBER));
             let is_another = text(row, side) != text(row, BASE) && texts.contains(&(group(row, BASE), text(row, side)));
@@ -164,9 +177,26 @@ fn renumbered(table: &Table) -> Result<(), MergeError> {
     Ok(())
 }
 
-/// For each node of the base, whether `side` changed it, or with `beneath`, anything under it.
+/// The ids that a node refers to. In a list, any whole number of unknown data may be one.
+fn targets(table: &Table, row: RowId, side: Side) -> FxHashSet<NodeId> {
+    let (layout, mut ids) = (table.documents[side].layout, FxHashSet::default());
+    let Some(node) = table.node(row, side) else { return ids };
+    table.names.catalog.walk_node(node, layout, table.names.flat(node).as_deref(), &mut |seen| match seen {
+        Seen::Node(link) => ids.extend(link.address.ids().first()),
+        Seen::Loose(number) if layout == Layout::List => ids.extend(NodeId::from_json(number)),
+        _ => {}
+    });
+    ids
+}
+
+/// For each node of the base, whether `side` changed it or newly refers to it; with `beneath`, or to any under it.
 fn touched(table: &Table, side: Side, beneath: bool) -> Vec<bool> {
     let mut touched = vec![false; table.len()];
+    for row in table.nodes().filter(|&row| !table.same_text(row, BASE, side)) {
+        let [old, new] = [BASE, side].map(|side| targets(table, row, side));
+        let slots = new.difference(&old).filter_map(|&id| table.documents[BASE].slot_of(id));
+        slots.for_each(|slot| touched[table.row(slot, BASE)] = true);
+    }
     for row in table.nodes().rev() {
         let Some(parent) = table.parent(row, BASE) else { continue };
         touched[row] = touched[row] || !is_alike(table, row, BASE, side);

@@ -139,7 +139,11 @@ impl<'t> Plan<'t> {
         for (field, sides) in merged.clashes {
             self.conflicts.push(Conflict::new(Subject::of_field(id, field, is_instance), sides));
         }
-        let migrated = (base.has_former_names() && !theirs.has_former_names()).then(|| ours.node.clone());
+        // Under another type or prefab, one spelling can stand for two fields.
+        let is_retyped = (ours.node.type_key(), ours.node.prefab()) != (theirs.node.type_key(), theirs.node.prefab());
+        let is_migrated = base.has_former_names() && !theirs.has_former_names();
+        let needs_todays_names = is_retyped && merged.writes.iter().any(|(field, _)| ours.spell(field) != *field);
+        let migrated = (is_migrated || needs_todays_names).then(|| ours.node.clone());
         if migrated.is_none() {
             merged.writes.iter_mut().for_each(|(field, _)| *field = ours.spell(field));
         }

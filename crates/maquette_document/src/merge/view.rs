@@ -129,11 +129,22 @@ pub(super) fn to_object(entries: &Entries) -> JsonBuf {
     JsonBuf::object(entries.iter().map(|(key, value)| (&**key, *value)))
 }
 
-/// Whether two nodes have the same text but for its spacing.
+/// Whether two nodes have the same text but for its spacing, and for an id that an edit has written in one.
 #[inline]
 pub(super) fn same_text(a: &Node, b: &Node) -> bool {
-    let (a, b) = (a.object_halves(), b.object_halves());
+    let differ_in_id = a.has(Flags::ID_MEMBER) != b.has(Flags::ID_MEMBER);
+    let [a, b] = [a, b].map(|node| if differ_in_id { after_id(node) } else { node.object_halves() });
     a.into_iter().zip(b).all(|(a, b)| a == b || same_tokens(a.as_bytes(), b.as_bytes()))
+}
+
+/// A node's text after its brace, and after its id if that comes first.
+fn after_id(node: &Node) -> [&str; 2] {
+    let [head, tail] = node.object_halves();
+    let key = if node.has(Flags::IN_LIST) { Layout::List } else { Layout::Tree }.id_key();
+    let members = head.get(1..).unwrap_or_default().trim_ascii_start();
+    let value = || members.strip_prefix('"')?.strip_prefix(key)?.strip_prefix("\":");
+    let rest = || Some(value().filter(|_| node.has(Flags::ID_VALID))?.split_once(',')?.1);
+    [rest().unwrap_or(members), tail]
 }
 
 /// Whether two stretches of JSON text differ only in the space between their tokens.

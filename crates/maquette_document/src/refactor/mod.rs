@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod gltf;
 mod migrate;
 mod move_asset;
 mod rewrite;

@@ -6,14 +6,14 @@ use std::{
 };
 
 use super::{
-    FilePlan, Plan, Progress, RefactorError, Replacement, Rewrite,
+    FilePlan, Plan, Progress, RefactorError, Rewrite,
+    gltf::is_gltf_file,
     rewrite::{Found, Rewriter},
 };
 use crate::{
     asset_path::{AssetPath, Origin},
     catalog::Seen,
     file::{self, Fault},
-    json::JsonBuf,
     project::{
         MaterialText, Project, files_under, is_material_file, is_scene_file, material_name, material_path, tidy,
     },
@@ -101,13 +101,13 @@ impl AssetMove {
     }
 
     /// Whether a file is on disk, before the move or after it.
-    fn exists(&self, path: &AssetPath, origin: &Origin) -> bool {
+    pub(super) fn exists(&self, path: &AssetPath, origin: &Origin) -> bool {
         let places = [Some(path.clone()), self.follow(path)].into_iter().flatten();
         places.filter_map(|path| origin.to_disk(&path)).any(|path| path.exists())
     }
 
     /// What `written` is meant to name. A file that was moved by other means may have left behind what it names.
-    fn meant(&self, written: &str, origin: &Origin) -> AssetPath {
+    pub(super) fn meant(&self, written: &str, origin: &Origin) -> AssetPath {
         let here = origin.resolve(written);
         let before = self.origin_before(origin).map(|before| before.resolve(written));
         before.filter(|before| !self.exists(&here, origin) && self.exists(before, origin)).unwrap_or(here)
@@ -198,17 +198,13 @@ impl AssetMove {
 
     fn plan_material(&self, origin: &Origin, path: &Path) -> Result<FilePlan, RefactorError> {
         let (material, stamp) = MaterialText::open(path)?;
-        let (mut rewrite, mut splices) = (Rewrite::default(), Vec::new());
+        let mut strings = Vec::new();
         material.walk(|seen| {
-            if let Seen::Asset(link) = seen
-                && let Some(new) = self.respell(&link.path, origin, Spelling::Anchored)
-            {
-                splices.push((link.token, JsonBuf::string(&new)));
-                rewrite.replacements.push(Replacement { node: None, old: link.path.into_owned(), new });
+            if let Seen::Asset(link) = seen {
+                strings.extend(self.respell(&link.path, origin, Spelling::Anchored).map(|new| (link.token, new)));
             }
         });
-        rewrite.text = (!splices.is_empty()).then(|| material.with_replacements(&splices));
-        Ok(FilePlan::new(path, stamp, rewrite))
+        Ok(FilePlan::new(path, stamp, Rewrite::of_text(material.text(), strings)))
     }
 }
 
@@ -223,15 +219,17 @@ fn is_nameable(path: &str) -> bool {
 }
 
 impl Project {
-    /// Plans a move, of any `.meta` file too, and the rewriting of every scene and material that it concerns.
+    /// Plans a move, of any `.meta` file too, and the rewriting of every scene, material and model that it concerns.
     ///
     /// Fails if one of those cannot be read, since nothing then tells whether it uses the asset.
     pub fn plan_move(&self, moved: &AssetMove, progress: Progress) -> Result<Plan, RefactorError> {
         let ([from, to], library) = (&moved.on_disk, moved.library(self)?);
-        let is_wanted = |path: &Path| is_scene_file(path) || is_material_file(path) || holds_scene(path);
-        let mut plan = Plan::of(self, progress, is_wanted, |path| match is_material_file(path) {
-            true => moved.plan_material(&self.origin(path), path),
-            false => moved.plan_scene(&library, self.origin(path), path),
+        let is_wanted =
+            |path: &Path| is_scene_file(path) || is_material_file(path) || is_gltf_file(path) || holds_scene(path);
+        let mut plan = Plan::of(self, progress, is_wanted, |path| match self.origin(path) {
+            origin if is_material_file(path) => moved.plan_material(&origin, path),
+            origin if is_gltf_file(path) => moved.plan_gltf(&origin, path),
+            origin => moved.plan_scene(&library, origin, path),
         })?;
         // The asset goes last: while it is at its old place, the whole move can be asked for again.
         plan.moves.extend(meta_of(from).is_file().then(|| (meta_of(from), meta_of(to))));

@@ -9,7 +9,7 @@ use crate::{
     convert::{Splice, spliced},
     edit::{Edit, Note},
     field::FieldPath,
-    json::{Json, JsonBuf},
+    json::{Json, JsonBuf, replaced},
     merge::{Conflict, Subject},
     resolve::{NodeKey, NodeRef, Resolved},
     text::{Document, ReadError, Slot},
@@ -45,6 +45,15 @@ impl fmt::Display for Replacement {
 }
 
 impl Rewrite {
+    /// A file that is no scene, with new text for some strings that were borrowed from it.
+    pub(super) fn of_text(text: &str, strings: Vec<(Json, String)>) -> Self {
+        let splices: Vec<_> = strings.iter().map(|(old, new)| (*old, JsonBuf::string(new))).collect();
+        let replacement =
+            |(old, new): (Json, String)| Replacement { node: None, old: old.as_str().unwrap_or_default().into(), new };
+        let text = (!splices.is_empty()).then(|| replaced(text, &splices));
+        Self { text, replacements: strings.into_iter().map(replacement).collect(), notes: Vec::new() }
+    }
+
     /// The edit that makes the open scene which this was made from follow; `None` if nothing is replaced.
     pub fn into_edit(self) -> Result<Option<Edit>, ReadError> {
         Ok(self.text.map(Document::from_string).transpose()?.map(|document| Edit::Replace(Arc::new(document))))

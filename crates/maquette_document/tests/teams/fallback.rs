@@ -6,8 +6,8 @@ use maquette_document::{
 };
 
 use crate::{
-    branches::{edited, scene},
-    support::{id, text_of},
+    branches::{edited, merged_text, scene},
+    support::{id, text_of, value},
 };
 
 fn outcome(files: [&[u8]; 3]) -> Outcome {
@@ -75,6 +75,35 @@ fn a_list_whose_entities_shifted_is_never_merged_by_line() {
     let child = r#"{"name": "D", "parentFileLocalId": 1}"#;
     let (cause, _) = markers([&list(&[&a, &b, &c, &d]), &list(&[&b, &c, &d]), &list(&[&a, &b, &c, child])]);
     assert!(matches!(cause, MergeError::NoId(_)), "{cause}");
+}
+
+#[test]
+fn a_new_reference_to_a_node_that_shifted_never_comes_to_mean_another() {
+    let list = |nodes: &[&str]| file(r#"{"entities": ["#, nodes, "]}");
+    let [a, b, c, d] = ["A", "B", "C", "D"].map(|name| format!(r#"{{"name": "{name}"}}"#));
+    for link in [r#"{"name": "A", "to": {"$node": 2}}"#, r#"{"name": "A", "to": 2}"#] {
+        markers([&list(&[&a, &b, &c, &d]), &list(&[&a, &c, &d]), &list(&[link, &b, &c, &d])]);
+    }
+
+    let [x, y, z] = [1, 2, 3].map(|x| format!(r#"{{"name": "Tree", "x": {x}}}"#));
+    let base = scene(&tree(&[&a, &x, &y, &z]));
+    let nodes: Vec<_> = base.nodes().map(|(node, _)| node).collect();
+    let linked = edited(&base, &[Edit::set(nodes[1], "to", nodes[3].address().to_reference())]);
+    let merged = scene(&tree(&[&a, &y, &z])).merged_with(base.document(), linked.document());
+    assert!(matches!(merged, Err(MergeError::NoId(_))), "{merged:?}");
+}
+
+#[test]
+fn a_list_without_ids_that_only_grew_merges_as_a_scene() {
+    let list = |nodes: &[&str]| file(r#"{"entities": ["#, nodes, "]}");
+    let child = r#"{"parentFileLocalId": 0}"#;
+    for [base, ours, theirs] in [
+        [r#"{"x": 1}"#, r#"{"x": 1}"#, r#"{"x": 2}"#],
+        [r#"{"name": "A", "x": 1}"#, r#"{"name": "A", "x": 1, "y": 1}"#, r#"{"name": "A", "x": 2}"#],
+    ] {
+        let merged = merged_text(&list(&[base]), &list(&[ours, child]), &list(&[theirs]));
+        assert_eq!((merged.node_count(), value(&merged, "0", "x").unwrap()), (2, "2".into()));
+    }
 }
 
 #[test]

@@ -175,7 +175,15 @@ fn no_change_is_dropped_and_none_is_made_up() {
                 let is_caught_up =
                     contested.contains(&key.0) || (!contested.is_empty() && winner.has(key.0) != loser.has(key.0));
                 let is_right = found == if won == was { lost } else { won } || (is_caught_up && found == won);
-                assert!(is_right, "{choice:?}: {key:?} is {found:?}, from {was:?}, {won:?} and {lost:?}\n{fork}");
+                // Which name is today's depends on the type, so a change of that renames a field in the model.
+                let is_retyped = ["type", "prefab"].map(|member| (key.0, vec![member.to_owned()]));
+                let is_retyped = is_retyped.iter().any(|key| winner.facts.get(key) != loser.facts.get(key));
+                let is_renamed =
+                    is_retyped && key.1.iter().any(|part| part.ends_with("hp") || part.ends_with("health"));
+                assert!(
+                    is_right || is_renamed,
+                    "{choice:?}: {key:?} is {found:?}, from {was:?}, {won:?} and {lost:?}\n{fork}"
+                );
             }
         }
     });
@@ -215,12 +223,12 @@ fn swapping_the_sides_gives_the_same_conflicts() {
 #[track_caller]
 fn assert_is_one_hierarchy(scene: &Resolved, fork: &Fork) {
     let read = with_text(scene, &text_of(scene));
-    let is_broken = |problem: &Problem| {
-        matches!(problem, Problem::ParentLoop { .. } | Problem::MissingParent { .. } | Problem::DuplicateId { .. })
-    };
+    let is_broken = |problem: &Problem| matches!(problem, Problem::ParentLoop { .. } | Problem::MissingParent { .. });
     assert!(!read.findings().iter().any(|finding| is_broken(&finding.problem)), "{}\n{fork}", text_of(scene));
     assert_eq!(Model::of(scene).children, Model::of(&read).children, "{fork}");
     assert_eq!(scene.nodes().count(), scene.node_count(), "{fork}");
+    let ids: BTreeSet<_> = read.document().nodes().map(|node| node.id()).collect();
+    assert_eq!(ids.len(), read.document().node_count(), "{fork}");
 }
 
 #[test]

@@ -236,6 +236,14 @@ fn former_names_are_resolved_before_merging() {
 }
 
 #[test]
+fn a_field_with_a_former_name_survives_a_change_of_type() {
+    let base = level(r#"{"id": 1, "type": "Enemy", "props": {"health": 1}, "components": [{"type": "Health"}]}"#);
+    each_merge(&base, &[Edit::rename(id(1), "A")], &[Edit::change_type(id(1), "Mystery")], |merged, _| {
+        assert_eq!((value(merged, "/Keep/A", "props").unwrap(), places(merged)), (r#"{ "health": 1 }"#.into(), vec![]));
+    });
+}
+
+#[test]
 fn files_without_ids_merge_by_the_ids_that_they_derive() {
     let base = r#"{"root": {"name": "Keep", "children": [{"name": "A", "props": {"x": 1}}, {"name": "A"}]}}"#;
     let second = |scene: &Resolved| scene.nodes().last().unwrap().0.key();

@@ -139,6 +139,26 @@ fn a_move_that_stopped_after_any_file_is_finished_by_running_it_again() {
 }
 
 #[test]
+fn a_gltf_model_keeps_its_buffers_and_images() {
+    let model = |buffer: &str, image: &str| {
+        format!(r#"{{"buffers": [{{"uri": "{buffer}"}}], "images": [{{"uri": "{image}"}}, {{"uri": "data:,a"}}]}}"#)
+    };
+    let old = model("hut.bin", "../old%20wood.png");
+    for (from, to, place, new) in [
+        ("old wood.png", "a/Tür 1.png", "a/hut.gltf", model("hut.bin", "T%C3%BCr%201.png")),
+        ("a/hut.gltf", "hut.gltf", "hut.gltf", model("a/hut.bin", "old%20wood.png")),
+        ("a", "b/c", "b/c/hut.gltf", model("hut.bin", "../../old%20wood.png")),
+    ] {
+        let game = Game::new(&[("a/hut.gltf", &old), ("a/hut.bin", ""), ("old wood.png", ""), ("lfs.gltf", "version")]);
+        let mut stopped = plan(&game, from, to).unwrap();
+        stopped.moves.clear();
+        stopped.commit().unwrap();
+        plan(&game, from, to).unwrap().commit().unwrap();
+        assert_eq!(game.read(place), new);
+    }
+}
+
+#[test]
 fn a_string_that_may_be_a_path_is_reported_and_left_alone() {
     let level = r#"{"type": "Missing", "props": {"maybe": "box.glb", "words": "a box.glb"}}"#;
     let game = Game::new(&[("a.scene.json", level), ("box.glb", "")]);
