@@ -66,6 +66,15 @@ fn a_prefab_of_any_name_is_migrated_and_other_data_is_not() {
 }
 
 #[test]
+fn a_baked_scene_is_passed_over() {
+    let game = Game::new(&[("a.scene.json", OLD)]);
+    let baked = game.project().open(&game.path("a.scene.json")).unwrap().0.bake().unwrap();
+    std::fs::write(game.path("../baked.scene.json"), baked).unwrap();
+    plan(&game).commit().unwrap();
+    assert_eq!(game.read("a.scene.json"), NEW);
+}
+
+#[test]
 fn planning_writes_nothing_and_both_steps_tell_their_progress() {
     let game = Game::new(&[("a.scene.json", OLD), ("b/scene.json", OLD), ("c.scene.json", NEW)]);
     let (before, told) = (game.files(), Mutex::new(Vec::new()));
