@@ -1,7 +1,7 @@
 //! `Camera` nodes: their projection and background, and which of them is active.
 
 use bevy::{camera::ScalingMode, prelude::*};
-use maquette_runtime::{CameraNode, MainCamera, SceneId};
+use maquette_runtime::{CameraNode, MainCamera, SceneId, SceneReady};
 
 use super::{
     DrawSettings, DrawSystems,
@@ -14,7 +14,14 @@ use super::{
 pub(super) fn plugin(app: &mut App) {
     environment::init(app);
     let systems = (child::erase::<CameraNode>, draw, activate, environment::systems());
-    app.add_systems(SpawnScene, systems.chain().in_set(DrawSystems));
+    app.add_systems(SpawnScene, systems.chain().in_set(DrawSystems)).add_observer(explain_darkness);
+}
+
+/// Bevy leaves the window black without a word.
+fn explain_darkness(_: On<SceneReady>, cameras: Query<(), Or<(With<Camera>, With<CameraNode>)>>) {
+    if cameras.is_empty() {
+        warn!("a scene is ready, but nothing shows until there is an enabled Camera, in a scene or of the game's own");
+    }
 }
 
 /// The projection that a camera node describes. Values that no lens could have are brought into range.

@@ -3,7 +3,7 @@
 use std::{hash::Hash, sync::Arc};
 
 use bevy::{
-    asset::{LoadBuilder, LoadState, RecursiveDependencyLoadState, UntypedAssetId},
+    asset::{LoadBuilder, LoadState, UntypedAssetId},
     ecs::system::SystemParam,
     platform::collections::{HashMap, HashSet},
     prelude::*,
@@ -28,9 +28,8 @@ pub(super) struct Files<'w> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Progress {
     Loading,
+    /// A file that it names may have failed.
     Loaded,
-    /// It loaded, but a file that it names did not.
-    Incomplete,
     /// The cause is in the log.
     Failed,
 }
@@ -60,8 +59,7 @@ impl Files<'_> {
 
     pub fn progress(&self, id: impl Into<UntypedAssetId>) -> Progress {
         match self.server.get_load_states(id) {
-            Some((LoadState::Loaded, _, RecursiveDependencyLoadState::Loaded)) => Progress::Loaded,
-            Some((LoadState::Loaded, _, RecursiveDependencyLoadState::Failed(_))) => Progress::Incomplete,
+            Some((LoadState::Loaded, _, named)) if named.is_loaded() || named.is_failed() => Progress::Loaded,
             Some((LoadState::Failed(_), ..)) | None => Progress::Failed,
             Some(_) => Progress::Loading,
         }

@@ -91,33 +91,30 @@ fn cascades(props: &DirectionalProps) -> CascadeShadowConfig {
     CascadeShadowConfig { bounds: (1..=count).map(bound).collect(), ..config }
 }
 
+/// The fields that a point and a spot share, in Bevy's types and in ours.
+macro_rules! bulb {
+    ($light:ident, $usual:ident, $props:ident) => {{
+        let (usual, light) = ($usual::default(), $light::default());
+        $light {
+            color: color($props.color).into(),
+            intensity: lumens($props.intensity),
+            range: within($props.range, 1e-3, 1e9),
+            shadow_maps_enabled: $props.cast_shadows,
+            shadow_depth_bias: bias($props.shadow_bias, usual.shadow_bias, light.shadow_depth_bias),
+            shadow_normal_bias: bias($props.shadow_normal_bias, usual.shadow_normal_bias, light.shadow_normal_bias),
+            ..light
+        }
+    }};
+}
+
 fn point(props: &PointProps) -> PointLight {
-    let (usual, light) = (PointProps::default(), PointLight::default());
-    PointLight {
-        color: color(props.color).into(),
-        intensity: lumens(props.intensity),
-        range: within(props.range, 1e-3, 1e9),
-        shadow_maps_enabled: props.cast_shadows,
-        shadow_depth_bias: bias(props.shadow_bias, usual.shadow_bias, light.shadow_depth_bias),
-        shadow_normal_bias: bias(props.shadow_normal_bias, usual.shadow_normal_bias, light.shadow_normal_bias),
-        ..light
-    }
+    bulb!(PointLight, PointProps, props)
 }
 
 fn spot(props: &SpotProps) -> SpotLight {
-    let (usual, light) = (SpotProps::default(), SpotLight::default());
     let outer_angle = within(props.spot_angle, 1e-3, FRAC_PI_2 - 1e-2);
-    SpotLight {
-        color: color(props.color).into(),
-        intensity: lumens(props.intensity),
-        range: within(props.range, 1e-3, 1e9),
-        shadow_maps_enabled: props.cast_shadows,
-        shadow_depth_bias: bias(props.shadow_bias, usual.shadow_bias, light.shadow_depth_bias),
-        shadow_normal_bias: bias(props.shadow_normal_bias, usual.shadow_normal_bias, light.shadow_normal_bias),
-        outer_angle,
-        inner_angle: outer_angle * (1.0 - within(props.spot_softness, 0.0, 1.0)),
-        ..light
-    }
+    let inner_angle = outer_angle * (1.0 - within(props.spot_softness, 0.0, 1.0));
+    SpotLight { outer_angle, inner_angle, ..bulb!(SpotLight, SpotProps, props) }
 }
 
 /// Bevy has one ambient light: the sum of the visible nodes while there are any nodes, and else the game's own.

@@ -23,7 +23,7 @@ impl Part {
 pub(super) fn turn_faces(
     mut parts: Query<
         (&mut Part, &mut Mesh3d, &MeshMaterial3d<StandardMaterial>, &GlobalTransform),
-        Or<(Added<Part>, Changed<GlobalTransform>)>,
+        Or<(Added<Part>, Changed<GlobalTransform>, Changed<MeshMaterial3d<StandardMaterial>>)>,
     >,
     materials: Res<Assets<StandardMaterial>>,
     mut meshes: ResMut<Assets<Mesh>>,

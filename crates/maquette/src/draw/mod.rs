@@ -11,6 +11,7 @@ mod model;
 mod rigid;
 mod shapes;
 mod still;
+mod textures;
 
 use std::path::PathBuf;
 

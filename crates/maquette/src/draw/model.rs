@@ -15,6 +15,7 @@ use super::{
     mirror::{Part, Twins, turn_faces},
     shapes::Shapes,
     still::{self, StillGltf, StillLoader},
+    textures::await_textures,
 };
 
 type Models = Cache<AssetPath, Model>;
@@ -22,8 +23,8 @@ type Models = Cache<AssetPath, Model>;
 pub(super) fn plugin(app: &mut App) {
     let start_over = (Models::clear, Materials::clear, forget_all).run_if(root_changed);
     let tidy = (Models::drop_unused, Materials::drop_unused, Twins::drop_unused);
-    let systems =
-        (child::erase::<ModelNode>, start_over, prepare, draw, material::build, add_tangents, turn_faces, tidy);
+    let mend = (add_tangents, await_textures, turn_faces).chain();
+    let systems = (child::erase::<ModelNode>, start_over, prepare, draw, material::build, mend, tidy);
     app.init_asset::<MaterialFile>()
         .register_asset_loader(MaterialLoader)
         .init_asset::<StillGltf>()
@@ -55,11 +56,8 @@ enum Source {
 enum Look {
     Nothing,
     Shape(Handle<Mesh>),
-    /// The entities of a file. If it lacks a texture, Bevy would not draw them with their own materials.
-    Parts {
-        world: Handle<DynamicWorld>,
-        lacks_texture: bool,
-    },
+    /// The entities of a file.
+    Parts(Handle<DynamicWorld>),
     StandIn,
 }
 
@@ -167,10 +165,7 @@ fn prepare(
             Source::None => None,
         };
         model.look = match scene.and_then(|scene| worlds.get(scene)) {
-            Some(scene) => Look::Parts {
-                world: parts.add(parts_of(&scene.world, &registry.read())),
-                lacks_texture: progress == Progress::Incomplete,
-            },
+            Some(scene) => Look::Parts(parts.add(parts_of(&scene.world, &registry.read()))),
             None if progress == Progress::Failed => Look::StandIn,
             None => {
                 error!("{}", printable(&format!("the model {path} cannot be drawn: it has no such scene")));
@@ -227,9 +222,9 @@ fn draw(
             }
             Look::StandIn => _ = solid(shown, shapes.stand_in.0.clone(), shapes.stand_in.1.clone()),
             Look::Nothing => _ = child::replace(&mut commands, entity, drawing, shown),
-            Look::Parts { world, lacks_texture } => {
+            Look::Parts(world) => {
                 let child = child::replace(&mut commands, entity, drawing, (shown, DynamicWorldRoot(world)));
-                if let Some(material) = material.or_else(|| lacks_texture.then(|| shapes.plain.clone())) {
+                if let Some(material) = material {
                     commands.entity(child).insert(Paint(material));
                 }
             }

@@ -1,7 +1,7 @@
 //! Which camera draws, and what it sees.
 
 use bevy::prelude::*;
-use maquette::prelude::*;
+use maquette::{document::Document, prelude::*};
 use serde_json::json;
 
 use crate::stage::*;
@@ -25,6 +25,18 @@ fn only_the_main_camera_draws_and_it_follows_its_node() {
     stage.until_row(&[Tint::Blue; 3]);
     let world = stage.app.world_mut();
     assert_eq!(world.query::<&Camera>().iter(world).filter(|camera| camera.is_active).count(), 1);
+}
+
+#[test]
+#[ignore = "needs a renderer"]
+fn a_scene_without_a_camera_says_so() {
+    let mut stage = Stage::new(&[], &[]);
+    let empty = SceneAsset::new(r#"{"type": "Node"}"#.parse::<Document>().unwrap());
+    let world = stage.app.world_mut();
+    let root = SceneRoot(world.add_asset(empty));
+    world.entity_mut(stage.holder).insert(root);
+    stage.app.update();
+    assert_eq!(logged("nothing shows until"), 1);
 }
 
 #[test]

@@ -161,3 +161,18 @@ fn a_gltf_that_animates_a_material_is_drawn_and_reloads() {
     stage.write("étage un/a.gltf", gltf.to_string());
     stage.until_row(&[Red, Red]);
 }
+
+#[test]
+#[ignore = "needs a renderer"]
+fn a_part_is_plain_until_its_texture_comes() {
+    let (mut gltf, corners) = gltf();
+    gltf["images"] = json!([{"uri": "late.png"}]);
+    gltf["textures"] = json!([{"source": 0}]);
+    gltf["materials"][1]["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": 0});
+    let text = gltf.to_string();
+    let files = [("étage un/b.gltf", text.as_bytes()), ("étage un/corners.bin", &corners)];
+    let mut stage = row(&[json!({"path": "b.gltf"}), json!({"path": "b.gltf#First"})], &files);
+    stage.until_row(&[Grey, Red]);
+    stage.write("étage un/late.png", png(&[Srgba::WHITE]));
+    stage.until_row(&[Green, Red]);
+}
