@@ -162,9 +162,9 @@ fn apply(style: &mut Style) {
     spacing.scroll = ScrollStyle {
         bar_width: 6.0,
         floating_width: 3.0,
-        dormant_handle_opacity: 0.14,
-        active_handle_opacity: 0.25,
-        interact_handle_opacity: 0.45,
+        dormant_handle_opacity: 0.22,
+        active_handle_opacity: 0.35,
+        interact_handle_opacity: 0.55,
         active_background_opacity: 0.0,
         ..ScrollStyle::floating()
     };

@@ -167,11 +167,10 @@ pub fn empty_state(ui: &mut Ui, icon: &str, title: &str, hint: &str, actions: im
 
 /// A tinted notice across the panel, with `actions` in a row beneath its text.
 pub fn banner(ui: &mut Ui, badge: Badge, text: &str, actions: impl FnOnce(&mut Ui)) {
-    let frame = Frame::new()
-        .fill(badge.color.gamma_multiply(0.1))
-        .stroke((1.0, badge.color.gamma_multiply(0.35)))
-        .corner_radius(THEME.radius)
-        .inner_margin(THEME.padding);
+    // Opaque, since Bevy blends in linear light, where a faint tint all but vanishes.
+    let tint = |strength| THEME.panel.lerp_to_gamma(badge.color, strength);
+    let frame =
+        Frame::new().fill(tint(0.08)).stroke((1.0, tint(0.3))).corner_radius(THEME.radius).inner_margin(THEME.padding);
     frame.show(ui, |ui| {
         ui.take_available_width();
         ui.horizontal_top(|ui| {
@@ -179,8 +178,8 @@ pub fn banner(ui: &mut Ui, badge: Badge, text: &str, actions: impl FnOnce(&mut U
             ui.vertical(|ui| {
                 ui.add(Label::new(text).wrap());
                 let buttons = &mut ui.visuals_mut().widgets;
-                buttons.inactive.weak_bg_fill = badge.color.gamma_multiply(0.14);
-                buttons.hovered.weak_bg_fill = badge.color.gamma_multiply(0.28);
+                buttons.inactive.weak_bg_fill = tint(0.2);
+                buttons.hovered.weak_bg_fill = tint(0.33);
                 ui.spacing_mut().item_spacing.x = THEME.gap;
                 // No height until there is an action, so that a plain notice has no empty row.
                 let layout = Layout::left_to_right(Align::Min).with_main_wrap(true);

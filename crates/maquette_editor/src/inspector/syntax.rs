@@ -1,8 +1,9 @@
 //! How the text of a field becomes a change, and names become labels.
 
-use maquette_document::JsonBuf;
+use maquette_document::{JsonBuf, NodeRef};
 
 use super::{change::Change, number::Number};
+use crate::graph::node_label;
 
 /// What is typed into a field.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +65,12 @@ pub(super) fn excerpt(text: &str) -> String {
     let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
     let start: String = letters.by_ref().take(LETTERS).collect();
     if letters.next().is_some() { start + "…" } else { start }
+}
+
+/// What a reference calls its target. Every instance of a prefab has the same names inside, so its own comes first.
+pub(super) fn target_label(node: NodeRef) -> String {
+    let instance = node.instance().filter(|_| node.is_inherited());
+    excerpt(&instance.into_iter().chain([node]).map(node_label).collect::<Vec<_>>().join(" › "))
 }
 
 /// `1 item`, or `3 items`.

@@ -63,6 +63,7 @@ fn references_lead_into_and_out_of_instances() {
     rig.select(&["1"]);
     rig.enter("Home", "south hinge");
     assert_eq!(rig.written("1", "props/home"), r#"{ "$node": "42/8" }"#);
+    assert_eq!(rig.shown("Home"), "South › Hinge");
 
     rig.select(&["41/7", "42/7"]);
     assert_eq!([rig.shown("Home"), rig.shown("Hp")], ["Mixed", "50"]);
@@ -73,6 +74,7 @@ fn references_lead_into_and_out_of_instances() {
     rig.select(&["41/7"]);
     rig.enter("Home", "enemy root");
     assert_eq!(rig.written("41", "overrides"), r#"{ "7/props/home": { "$node": 1 } }"#);
+    assert_eq!(rig.shown("Override of Home"), "Enemy");
 }
 
 #[test]

@@ -19,7 +19,7 @@ use crate::{
     inspector::{
         change::{Change, Spot},
         form::{AssetKind, Reference},
-        syntax::excerpt,
+        syntax::{excerpt, target_label},
     },
     theme::{Badge, THEME, icon},
     widgets::{matches_search, search_rank},
@@ -47,7 +47,7 @@ impl Panel<'_, '_> {
         let id = Id::new(("inspector reference", &spot.path));
         let target = if let Some(&Reference::To(node)) = reference { self.cx.node(node).zip(Some(node)) } else { None };
         let (badge, text, color, tip) = match (reference, target) {
-            (_, Some((node, _))) => (Some(Badge::of_node(node)), excerpt(&node_label(node)), THEME.text, None),
+            (_, Some((node, _))) => (Some(Badge::of_node(node)), target_label(node), THEME.text, None),
             (Some(Reference::Broken(address)), _) => {
                 let tip = "The scene has no node with this id, or several. The reference stays in the file.";
                 (Some(BROKEN), format!("Missing node {address}"), THEME.error, Some(tip))

@@ -175,7 +175,7 @@ impl Panel<'_, '_> {
             let mut rect = columns.label.union(columns.control);
             rect.min.x += THEME.indent + 2.0;
             let value =
-                widgets::text_line(ui, &line.value, cell::font(), THEME.text_faint, rect.width() * 0.4).size().x;
+                widgets::text_line(ui, &line.value, cell::font(), THEME.text_faint, rect.width() * 0.5).size().x;
             let response = ui.interact(rect, id.with(index), Sense::hover());
             cell::describe(&response, egui::WidgetType::Other, &format!("Override of {}", line.label), &line.value);
             widgets::paint_text(

@@ -106,7 +106,11 @@ impl Panel<'_, '_> {
 
         if let Some(fraction) = number.fraction(shown) {
             let filled = rect.with_max_x(rect.left() + rect.width() * fraction);
-            ui.painter_at(filled).rect_filled(rect.shrink(1.0), THEME.radius, THEME.selection.gamma_multiply(0.6));
+            ui.painter_at(filled).rect_filled(
+                rect.shrink(1.0),
+                THEME.radius,
+                THEME.field.lerp_to_gamma(THEME.selection, 0.6),
+            );
         }
         let is_outside = number.is_outside(shown);
         let fitted = fit_number(ui, shown, inner.width());

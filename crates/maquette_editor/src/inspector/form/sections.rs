@@ -3,7 +3,7 @@
 use std::{borrow::Cow, cell::LazyCell, collections::BTreeMap};
 
 use maquette_document::{
-    FieldPath, Json, JsonBuf, Node, NodeRef, Override, Pose,
+    Address, FieldPath, Json, JsonBuf, Node, NodeRef, Override, Pose,
     catalog::{Shape, TypeEntry, is_engine_type},
     json::Kind,
 };
@@ -19,7 +19,7 @@ use crate::{
     graph::{node_label, type_label},
     inspector::{
         change::{Change, Spot},
-        syntax::{Syntax, excerpt, sentence_case},
+        syntax::{Syntax, excerpt, sentence_case, target_label},
     },
     theme::{Badge, THEME, icon},
 };
@@ -133,7 +133,11 @@ fn instance((scene, node): Subject, folds: &Folds) -> Option<Instance> {
                 Some(found) if found.key() == node.key() => field,
                 _ => format!("{owner} › {field}"),
             },
-            value: if is_removal { "Removed".to_owned() } else { excerpt(entry.value.to_inline().as_json().text()) },
+            value: match Address::from_reference(entry.value).and_then(|address| root.scene().find(&address)) {
+                Some(target) => target_label(target),
+                None if is_removal => "Removed".to_owned(),
+                None => excerpt(entry.value.to_inline().as_json().text()),
+            },
             path: if all.len() == 1 { "overrides".into() } else { FieldPath::from_iter(["overrides", &key]) },
             is_orphan,
         }
