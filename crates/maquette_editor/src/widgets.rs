@@ -52,12 +52,7 @@ pub fn primary_button(ui: &mut Ui, label: &str) -> Response {
     ui.add(Button::new(RichText::new(label).color(THEME.text_strong)).fill(THEME.selection))
 }
 
-/// A row of a menu or picker, as wide as the list and named by its text alone.
-pub fn list_item(ui: &mut Ui, badge: Badge, label: &str, selected: bool) -> Response {
-    detailed_item(ui, badge, label, "", selected)
-}
-
-/// A [`list_item`] with a few faint words at its end.
+/// A row of a menu or picker, as wide as the list and named by its label alone, with a few faint words at its end.
 pub fn detailed_item(ui: &mut Ui, badge: Badge, label: &str, detail: &str, selected: bool) -> Response {
     let detail = RichText::new(detail).color(if selected { THEME.text_weak } else { THEME.text_faint });
     let row = Button::selectable(selected, (badge.text(), label, egui::Atom::grow(), detail));
