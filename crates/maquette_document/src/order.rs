@@ -6,7 +6,9 @@ pub fn longest_run(ranks: &[Option<usize>]) -> Vec<bool> {
     let mut ends: Vec<(usize, usize)> = Vec::new();
     let mut previous = vec![None; ranks.len()];
     for (item, rank) in ranks.iter().enumerate().filter_map(|(item, rank)| Some((item, (*rank)?))) {
-        let length = ends.partition_point(|&(end, _)| end < rank);
+        // Most siblings are in order, and lengthen the longest run.
+        let is_in_order = ends.last().is_none_or(|&(end, _)| end < rank);
+        let length = if is_in_order { ends.len() } else { ends.partition_point(|&(end, _)| end < rank) };
         previous[item] = length.checked_sub(1).map(|shorter| ends[shorter].1);
         match ends.get_mut(length) {
             Some(end) => *end = (rank, item),

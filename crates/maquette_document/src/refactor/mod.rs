@@ -34,10 +34,9 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     asset_path::AssetPath,
-    file::{self, Batch, Fault, FileError, Stamp},
+    file::{self, Batch, FileError, Stamp},
     project::{Project, identity},
     resolve::Resolved,
-    text::Refusal,
 };
 
 /// Is told how many files are done and how many there are, from several threads.
@@ -134,20 +133,11 @@ impl Plan {
     ) -> Result<Self, RefactorError> {
         let (mut wanted, others): (Vec<_>, FxHashSet<_>) =
             project.files()?.into_par_iter().partition(|file| is_wanted(file));
-        // A baked scene is made from another, and is made again.
-        let plan = |file: &PathBuf| match plan(file) {
-            Err(RefactorError::File(FileError { fault: Fault::Refused(error), .. }))
-                if error.refusal == Refusal::Baked =>
-            {
-                Ok(None)
-            }
-            planned => planned.map(Some),
-        };
         let (mut seen, mut files) = (FxHashSet::default(), Vec::new());
         while !wanted.is_empty() {
             wanted.sort_by_cached_key(|file| (file.is_symlink(), file.clone()));
             wanted.retain(|file| seen.insert(identity(file)));
-            let mut planned: Vec<_> = each(&wanted, progress, plan)?.into_iter().flatten().collect();
+            let mut planned = each(&wanted, progress, |file| plan(file))?;
             wanted =
                 planned.iter_mut().flat_map(|file| file.prefabs.drain(..)).filter(|it| others.contains(it)).collect();
             files.append(&mut planned);
