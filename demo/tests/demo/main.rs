@@ -1,5 +1,7 @@
 //! The demo's project is in order, and its level can be played. None of this draws.
 
+#![cfg(test)]
+
 use std::{
     path::Path,
     time::{Duration, Instant},

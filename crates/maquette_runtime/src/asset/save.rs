@@ -1,16 +1,15 @@
 //! Writing files from a running game: captured scenes, and the schema of its types.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
-use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use maquette_document::{
-    Conversion, ConvertError, Document, Edit, EditError, JsonBuf, NodeRef, Resolved,
+    Conversion, ConvertError, Converted, Document, Edit, EditError, JsonBuf, NodeRef, Resolved,
     file::{self, Expect, FileError, Stamp},
 };
 
-use super::{SceneAsset, live::LiveScenes};
-use crate::{Capture, CaptureError, CaptureNote, NotSaved, SceneId, SceneWorld};
+use super::{SceneAsset, live::LiveScenes, shelf::Shelf};
+use crate::{Capture, CaptureError, CaptureNote, NoSuchScene, NotSaved, SceneId, SceneWorld};
 
 /// Why a scene was not saved. The file and the world are as they were.
 #[derive(Debug, thiserror::Error)]
@@ -89,28 +88,34 @@ fn variant_of(baked: &Resolved) -> Result<Resolved, SaveError> {
     Ok(variant)
 }
 
+/// Saves a scene over its own file, which from then on is what the scene came from.
+fn save_in_place(
+    world: &mut World,
+    scene: SceneId,
+    path: &Path,
+    expect: Expect,
+) -> Result<Vec<CaptureNote>, SaveError> {
+    let (resolved, capture) = captured(world, scene)?;
+    let stamp = file::save(resolved.document(), path, expect)?;
+    let report = capture.report.clone();
+    world.commit_capture(scene, capture)?;
+    let saved = SceneAsset { document: resolved.document().clone(), stamp: Some(stamp) };
+    if let Some(live) = world.get_resource_mut::<LiveScenes>().and_then(|live| live.into_inner().0.get_mut(&scene)) {
+        live.source = Some(saved.clone());
+        live.joined.retain(|&id, _| resolved.is_free(id));
+    }
+    Shelf::replace(world, resolved.origin(), saved);
+    Ok(report)
+}
+
 impl SaveWorld for World {
     fn save_scene(&mut self, scene: SceneId) -> Result<Vec<CaptureNote>, SaveError> {
         let live = self.get_resource::<LiveScenes>().and_then(|live| live.0.get(&scene));
-        let source = live.and_then(|live| Some((live.source.as_ref()?.stamp?, live.files.first()?.0.id())));
-        let (stamp, asset) = source.ok_or(SaveError::NoFile)?;
-        let (resolved, capture) = captured(self, scene)?;
-        let origin = resolved.origin();
-        let path = origin.file().and_then(|file| origin.to_disk(file)).ok_or(SaveError::NoFile)?;
-        let stamp = file::save(resolved.document(), &path, stamp)?;
-
-        let report = capture.report.clone();
-        self.commit_capture(scene, capture)?;
-        // From here on the saved text is what the scene came from, whether or not a watcher sees the file change.
-        let saved = SceneAsset { document: resolved.document().clone(), stamp: Some(stamp) };
-        if let Some(live) = self.resource_mut::<LiveScenes>().0.get_mut(&scene) {
-            live.source = Some(saved.clone());
-            live.joined.retain(|&id, _| resolved.is_free(id));
-        }
-        if let Some(mut asset) = self.resource_mut::<Assets<SceneAsset>>().get_mut(asset) {
-            *asset = saved;
-        }
-        Ok(report)
+        let stamp = live.and_then(|live| live.source.as_ref()?.stamp);
+        let origin = self.scene(scene).map(|scene| scene.resolved().origin());
+        let path = origin.and_then(|origin| origin.to_disk(origin.file()?));
+        let (path, stamp) = path.zip(stamp).ok_or(SaveError::NoFile)?;
+        save_in_place(self, scene, &path, stamp.into())
     }
 
     fn save_scene_as(
@@ -119,13 +124,18 @@ impl SaveWorld for World {
         path: impl AsRef<Path>,
         expect: Expect,
     ) -> Result<Vec<CaptureNote>, SaveError> {
+        let origin = self.scene(scene).ok_or(CaptureError::from(NoSuchScene(scene)))?.resolved().origin();
+        let path = origin.asset_root().unwrap_or(Path::new("")).join(path);
+        let to = origin.moved_to(origin.path_of(&path));
+        if to == *origin {
+            return save_in_place(self, scene, &path, expect);
+        }
         let (resolved, capture) = captured(self, scene)?;
         let resolved = if resolved.document().is_baked() { variant_of(&resolved)? } else { resolved };
-        let origin = resolved.origin();
-        let path = origin.asset_root().unwrap_or(Path::new("")).join(path);
-        let converted = resolved.convert(&origin.moved_to(origin.path_of(&path)), Conversion::default())?;
-        file::save(&converted.document, &path, expect)?;
-        converted.notes.iter().for_each(|note| tracing::warn!("{}", maquette_document::printable(&note.to_string())));
+        let Converted { document, notes } = resolved.convert(&to, Conversion::default())?;
+        let stamp = file::save(&document, &path, expect)?;
+        Shelf::replace(self, &to, SceneAsset { document: Arc::new(document), stamp: Some(stamp) });
+        notes.iter().for_each(|note| tracing::warn!("{}", maquette_document::printable(&note.to_string())));
         Ok(capture.report)
     }
 

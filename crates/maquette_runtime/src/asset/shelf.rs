@@ -61,6 +61,18 @@ impl Shelf {
         Some((file, file.complete?))
     }
 
+    /// Takes in what was just saved at `origin`, if that file is loaded. A watcher would tell of it late, or never,
+    /// and a game that loads it meanwhile must not get what it held before.
+    pub fn replace(world: &mut World, origin: &Origin, saved: SceneAsset) {
+        world.try_resource_scope(|world, mut shelf: Mut<Self>| {
+            let path = shelf.folder.locate(&shelf.server, origin.file()?, origin).ok()?;
+            let id = shelf.server.get_handle::<SceneAsset>(path)?.id();
+            world.resource_mut::<Assets<SceneAsset>>().insert(id, saved.clone()).ok()?;
+            shelf.put(id, Ok(saved));
+            Some(())
+        });
+    }
+
     fn complete(&mut self, id: FileId, assets: &Assets<SceneAsset>) {
         let (mut open, mut seen) = (vec![id], FxHashSet::from_iter([id]));
         let mut version = Some(Version::default());

@@ -1,5 +1,7 @@
 //! Scenes as assets, in a headless app that reads real files.
 
+#![cfg(test)]
+
 mod baked;
 mod demo_schema;
 mod handles;

@@ -1,5 +1,6 @@
 //! Saving a running scene.
 
+use bevy_asset::UnapprovedPathMode;
 use bevy_ecs::prelude::*;
 use maquette_document::file::Expect;
 use maquette_runtime::*;
@@ -65,6 +66,44 @@ fn a_saved_game_loads_from_another_folder_and_leaves_the_level_alone() {
     game.world().despawn(holder);
     let resumed = game.load("saves/one.scene.json");
     assert_eq!((game.enemy(resumed, "1/7").hp, game.nodes()), (1, 3));
+}
+
+#[test]
+fn saving_under_the_scenes_own_name_does_not_double_what_the_game_made() {
+    let (mut game, holder) = Game::playing(&[(FILE, KEEP)]);
+    let (scene, yard) = (game.scene(holder), game.find(holder, "2"));
+    game.world().spawn((Enemy::default(), ChildOf(yard)));
+    game.world().save_scene_as(scene, FILE, Expect::Anything).unwrap();
+    game.edit(FILE, "grim", "merry");
+    assert_eq!(game.world().get::<Children>(yard).unwrap().len(), 2);
+}
+
+#[test]
+fn a_saved_game_that_is_loaded_already_gives_its_latest_state() {
+    let (mut game, holder) = Game::playing(&[(FILE, KEEP), ("quick.scene.json", KEEP)]);
+    let (scene, quick) = (game.scene(holder), game.handle("quick.scene.json"));
+    game.until(|game| game.server().is_loaded(&quick));
+    game.enemy(holder, "1").hp = 17;
+    game.world().save_scene_as(scene, "quick.scene.json", Expect::Anything).unwrap();
+    game.world().entity_mut(holder).insert(SceneRoot(quick));
+    game.wait_for(holder);
+    assert_eq!(game.enemy(holder, "1").hp, 17);
+}
+
+#[test]
+fn a_game_that_allows_it_saves_and_resumes_outside_its_assets() {
+    let text = level(r#"{"id": 1, "prefab": "orc.scene.json"}"#);
+    let mut game = Game::with_paths(UnapprovedPathMode::Allow, &[(FILE, &text), ("levels/orc.scene.json", ORC)]);
+    let (mut holder, save) = (game.load(FILE), game.home.path().join("mes parties/one.scene.json"));
+    // Each round saves over the file that it came from, and loads it again at once.
+    for hp in [1, 2, 3] {
+        let scene = game.scene(holder);
+        game.enemy(holder, "1/7").hp = hp;
+        game.world().save_scene_as(scene, &save, Expect::Anything).unwrap();
+        game.world().despawn(holder);
+        holder = game.load(save.to_str().unwrap());
+        assert_eq!(game.enemy(holder, "1/7").hp, hp);
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::{
 };
 
 use bevy_app::{App, TaskPoolPlugin};
-use bevy_asset::{AssetPlugin, AssetServer, Handle};
+use bevy_asset::{AssetPlugin, AssetServer, Handle, UnapprovedPathMode};
 use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::RunSystemOnce};
 use bevy_reflect::Reflect;
 use bevy_transform::TransformPlugin;
@@ -50,13 +50,22 @@ pub struct Game {
 
 impl Game {
     pub fn with(files: &[(&str, &str)]) -> Self {
+        Self::with_paths(UnapprovedPathMode::default(), files)
+    }
+
+    pub fn with_paths(unapproved_path_mode: UnapprovedPathMode, files: &[(&str, &str)]) -> Self {
         log::start();
         let home = tempfile::Builder::new().prefix("jeu d'été ").tempdir().unwrap();
         let mut game = Self { app: App::new(), home };
         fs::create_dir(game.path("")).unwrap();
         files.iter().for_each(|(name, text)| game.write(name, text));
         let file_path = game.path("").to_str().unwrap().to_owned();
-        let assets = AssetPlugin { file_path, watch_for_changes_override: Some(false), ..Default::default() };
+        let assets = AssetPlugin {
+            file_path,
+            unapproved_path_mode,
+            watch_for_changes_override: Some(false),
+            ..Default::default()
+        };
         game.app
             .add_plugins((TaskPoolPlugin::default(), assets, TransformPlugin, SceneAssetPlugin))
             .register_node(NodeType::<Enemy>::new("Enemy", "Enemy"))
