@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::{
+    asset::AssetEventSystems,
     camera::visibility::RenderLayers,
     core_pipeline::tonemapping::Tonemapping,
     prelude::*,
@@ -10,7 +11,7 @@ use bevy::{
 };
 use bevy_egui::{
     EguiClipboard, EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
-    PrimaryEguiContext,
+    EguiPostUpdateSet, PrimaryEguiContext,
     egui::{self, FullOutput, ViewportId},
 };
 use maquette::DrawSettings;
@@ -29,6 +30,8 @@ pub fn install(app: &mut App, path: Option<PathBuf>, state_folder: PathBuf) {
     };
     app.insert_resource(settings)
         .add_plugins(EguiPlugin::default())
+        // Or else a letter is blank in the first frame that uses it.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Startup, (spawn_panels, start))
         .add_systems(Update, (ask_to_quit, frame, follow).chain());
 }

@@ -48,7 +48,7 @@ pub(super) fn circle(normal: DVec3) -> impl Iterator<Item = DVec3> {
 pub(super) fn paint(painter: &Painter, stage: Stage, view: &View, through: Option<NodeHandle>) {
     let latest = stage.cx.selection.nodes().iter().rev().take(MOST_GUIDED).filter(|&&node| Some(node) != through);
     for (entity, node) in latest.filter_map(|&node| stage.entity(node).zip(stage.cx.node(node))) {
-        let pen = |color: egui::Color32| Pen { painter, view, stroke: Stroke::new(1.0, color.gamma_multiply(0.75)) };
+        let pen = |color: egui::Color32| Pen { painter, view, stroke: Stroke::new(1.5, color) };
         let pose = || (node.world_affine().translation, DVec3::AXES.map(|axis| turn_of(node) * axis));
         if let Some(lens) = stage.cx.world.get::<CameraNode>(entity) {
             frustum(&pen(THEME.camera), pose(), lens);

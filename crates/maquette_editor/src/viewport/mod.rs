@@ -1,5 +1,6 @@
 //! The 3D view's controls: its camera, picking, icons and gizmo. A [`Renderer`] supplies the picture behind them.
 
+mod align;
 mod gizmo;
 mod guides;
 mod icons;
@@ -168,7 +169,7 @@ impl Viewport {
             caption(ui, rect.center_bottom() - vec2(0.0, THEME.padding.into()), Align2::CENTER_BOTTOM, &text);
         }
         toolbar::compass(ui, &view, &mut self.navigator);
-        requests.extend(toolbar::tools(ui, rect, &mut self.settings, &mut self.navigator).map(Request::from));
+        requests.extend(toolbar::tools(ui, stage.cx, &view, &mut self.settings, &mut self.navigator));
         self.shot = Some(Shot {
             view,
             through,

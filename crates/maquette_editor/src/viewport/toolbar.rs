@@ -6,9 +6,9 @@ use egui::{
     WidgetInfo, WidgetType, vec2,
 };
 
-use super::{Settings, View, gizmo::Tool, navigator::Navigator, orbit::sign};
+use super::{Settings, View, align, gizmo::Tool, navigator::Navigator, orbit::sign};
 use crate::{
-    Command,
+    Command, PanelContext, Request,
     theme::{THEME, icon},
     widgets::{icon_toggle, named},
 };
@@ -16,9 +16,15 @@ use crate::{
 /// What the view is called when it looks from the negative and the positive end of each axis.
 const SIDES: [[&str; 2]; 3] = [["Left", "Right"], ["Bottom", "Top"], ["Back", "Front"]];
 
-/// Shows the bar of tools, and gives the command that was clicked.
-pub(super) fn tools(ui: &mut Ui, rect: Rect, settings: &mut Settings, navigator: &mut Navigator) -> Option<Command> {
-    let mut clicked = None;
+/// Shows the bar of tools, and gives what a click on it asks for.
+pub(super) fn tools(
+    ui: &mut Ui,
+    cx: &PanelContext,
+    view: &View,
+    settings: &mut Settings,
+    navigator: &mut Navigator,
+) -> Option<Request> {
+    let (mut clicked, mut aligns) = (None, false);
     let mut command = |ui: &mut Ui, icon: &str, command: Command, on: bool| {
         let keys = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
         let hint = format!("{} ({keys})\n{}", command.label(), command.help());
@@ -26,7 +32,7 @@ pub(super) fn tools(ui: &mut Ui, rect: Rect, settings: &mut Settings, navigator:
             clicked = Some(command);
         }
     };
-    let room = rect.shrink(THEME.padding.into());
+    let room = view.rect.shrink(THEME.padding.into());
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(room).layout(Layout::left_to_right(Align::Min)));
     group(ui, |ui| {
         command(ui, icon::ARROWS_OUT_CARDINAL, Command::MoveTool, settings.tool == Tool::Move);
@@ -42,6 +48,12 @@ pub(super) fn tools(ui: &mut Ui, rect: Rect, settings: &mut Settings, navigator:
     group(ui, |ui| {
         command(ui, icon::FRAME_CORNERS, Command::FrameSelection, false);
         command(ui, icon::VIDEO_CAMERA, Command::LookThroughCamera, navigator.through.is_some());
+        if cx.selection.is_empty() {
+            ui.multiply_opacity(0.4);
+        }
+        let hint = "Puts the selected node at the eye, facing the same way. It aims a camera or a light.";
+        aligns = icon_toggle(ui, icon::CROSSHAIR, "Move to the view", false).on_hover_text(hint).clicked();
+        ui.set_opacity(1.0);
         menu(ui, icon::EYE, "View options", |ui| {
             ui.checkbox(&mut navigator.orbit.is_orthographic, "Orthographic");
             ui.checkbox(&mut settings.shows_grid, "Grid");
@@ -50,7 +62,7 @@ pub(super) fn tools(ui: &mut Ui, rect: Rect, settings: &mut Settings, navigator:
             ui.checkbox(&mut settings.shows_all_scenes, "All open scenes");
         });
     });
-    clicked
+    if aligns { align::to_view(cx, view) } else { clicked.map(Request::from) }
 }
 
 fn group(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

@@ -105,3 +105,17 @@ fn looking_through_a_camera_changes_nothing_in_the_scene() {
     rig.key(Key::Num0);
     assert!(rig.shows("no camera"));
 }
+
+#[test]
+fn a_camera_or_a_light_is_aimed_by_the_view() {
+    let pair = [node(2, "Camera", "Eye", ""), node(3, "Light", "Sun", "")].join(", ");
+    let crane = format!(r#""transform": {{"position": [1, 2, 3], "euler": [20, 50, 0]}}, "children": [{pair}]"#);
+    let mut rig = Rig::new(&[node(1, "Spatial", "Crane", &crane)]);
+    let view = rig.view();
+    for (path, front) in [("Crane/Eye", DVec3::NEG_Z), ("Crane/Sun", DVec3::Z)] {
+        rig.select(&[path]);
+        rig.click(rig.spot("Move to the view"));
+        assert_near(rig.place(path).translation, view.eye, 1e-3);
+        assert_near(rig.place(path).transform_vector3(front), view.forward(), 1e-5);
+    }
+}

@@ -28,12 +28,7 @@ pub struct Eye;
 
 pub fn plugin(app: &mut App) {
     let spawn_eye = |world: &mut World| _ = spawn(world, -2).insert(Eye);
-    app.add_systems(Startup, spawn_eye).add_systems(
-        PostUpdate,
-        aim.after(Staging)
-            .before(bevy::transform::TransformSystems::Propagate)
-            .before(bevy::camera::CameraUpdateSystems),
-    );
+    app.add_systems(Startup, spawn_eye).add_systems(PostUpdate, aim.in_set(Staging));
 }
 
 pub fn spawn(world: &mut World, order: isize) -> EntityWorldMut<'_> {
@@ -45,7 +40,7 @@ pub fn spawn(world: &mut World, order: isize) -> EntityWorldMut<'_> {
     world.spawn((Camera3d::default(), camera, target, Layer { texture, is_needed: true, image }))
 }
 
-fn aim(
+pub fn aim(
     (wanted, pace): (Res<Wanted>, Res<Pace>),
     panels: Single<&EguiOutput>,
     mut images: ResMut<Assets<Image>>,

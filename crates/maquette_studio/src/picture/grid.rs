@@ -53,7 +53,7 @@ pub fn plugin(app: &mut App) {
 
 fn spawn(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<Lines>>) {
     let [x, y, z] = THEME.axes.map(|axis| color(axis).to_vec4());
-    let lines = materials.add(Lines { colors: Mat4::from_cols(x, y, z, color(THEME.text_weak).to_vec4()) });
+    let lines = materials.add(Lines { colors: Mat4::from_cols(x, y, z, color(THEME.text_faint).to_vec4()) });
     let square = meshes.add(Plane3d::new(Vec3::Y, Vec2::ONE).mesh().subdivisions(15));
     commands.spawn((Mesh3d(square), MeshMaterial3d(lines), NotShadowCaster, NotShadowReceiver));
 }

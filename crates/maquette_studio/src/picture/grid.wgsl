@@ -20,8 +20,8 @@ fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
     let along = step(abs(normalize(in.world_normal)), vec3(0.5));
     let pixel = max(sqrt(dpdx(at) * dpdx(at) + dpdy(at) * dpdy(at)), vec3(1e-6));
 
-    let fine = max(lines(at, pixel, 0.1) * 0.035, lines(at, pixel, 1.0) * 0.09);
-    let coarse = max(lines(at, pixel, 10.0), max(lines(at, pixel, 100.0), lines(at, pixel, 1000.0))) * 0.15;
+    let fine = max(lines(at, pixel, 0.1) * 0.09, lines(at, pixel, 1.0) * 0.25);
+    let coarse = max(lines(at, pixel, 10.0), max(lines(at, pixel, 100.0), lines(at, pixel, 1000.0))) * 0.42;
     var color = vec4(colors[3].rgb, most(max(fine, coarse) * along));
 
     // An axis lies where the grid's other coordinate is zero.

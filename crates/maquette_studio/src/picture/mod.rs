@@ -6,7 +6,12 @@ mod look;
 mod outline;
 mod surfaces;
 
-use bevy::{camera::primitives::Aabb, prelude::*, transform::TransformSystems};
+use bevy::{
+    asset::AssetEventSystems,
+    camera::{CameraUpdateSystems, primitives::Aabb},
+    prelude::*,
+    transform::TransformSystems,
+};
 use maquette_editor::{Editor, viewport::Shot};
 pub use surfaces::Surfaces;
 
@@ -14,7 +19,7 @@ use crate::pace::Pace;
 
 /// The picture that the Viewport last asked for.
 #[derive(Resource, Default)]
-struct Wanted {
+pub struct Wanted {
     shot: Option<Shot>,
     /// Whether the Viewport is on the screen now.
     is_shown: bool,
@@ -28,7 +33,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Wanted>()
         .configure_sets(
             PostUpdate,
-            Staging.before(TransformSystems::Propagate).before(bevy::camera::CameraUpdateSystems),
+            Staging.before(TransformSystems::Propagate).before(CameraUpdateSystems).before(AssetEventSystems),
         )
         .add_systems(PostUpdate, (take_shot, notice_changes).chain().before(Staging))
         .add_systems(First, notice_assets)

@@ -61,7 +61,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(FullscreenMaterialPlugin::<Edge>::default())
         .init_resource::<Selected>()
         .add_systems(Startup, spawn)
-        .add_systems(PostUpdate, mark.in_set(Staging));
+        .add_systems(PostUpdate, mark.in_set(Staging).before(cameras::aim));
 }
 
 /// Puts the meshes of the selected nodes, and of all beneath them, where the second camera sees them too.
