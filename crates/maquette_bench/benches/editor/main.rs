@@ -7,7 +7,7 @@ use std::{error::Error, fs, time::Duration};
 use bevy_ecs::world::World;
 use egui::{Context, Event, Key, Modifiers, Pos2, RawInput, Rect, vec2};
 use maquette_bench::{Shape, best_of, is_wanted, level, show, sizes, time};
-use maquette_document::{AssetPath, Edit, Place, Project};
+use maquette_document::{AssetPath, Edit, Place, Pose, Project};
 use maquette_editor::{Command, Editor, NodeHandle, Request, SceneId, SelectMode};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -132,10 +132,17 @@ fn measure(nodes: usize, shape: Shape) -> Result<Vec<(&'static str, Duration)>> 
     let count = MANY.min(nodes / 10);
     let many = (nodes - count..nodes).map(|id| desk.node(scene, id)).collect::<Result<Vec<_>>>()?;
     desk.select(&many);
+    let gizmo = [1.0, 2.0, 3.0].map(|x| {
+        let pose = Pose { position: [x, 0.0, 0.0].into(), ..Pose::IDENTITY };
+        let poses = many.iter().map(|node| Edit::SetPose { node: node.key.into(), pose }).collect();
+        desk.ask(Request::gesture(scene, "Gizmo", Edit::Batch(poses)))
+    });
+    desk.expect_step(scene, "Gizmo")?;
+    times.push(("move many, a frame", gizmo.into_iter().max().unwrap_or_default()));
     let target = Place::under(desk.node(scene, 1)?.key);
     let (spent, moved) = time(|| desk.editor.graph_mut().move_entities(&mut desk.world, &many, scene, target));
     moved?;
-    times.push(("drag many", spent + desk.longest_frame(Vec::new())));
+    times.push(("reparent many", spent + desk.longest_frame(Vec::new())));
     times.push(("undo that", desk.ask(Command::Undo)));
     times.push(("copy many", desk.ask(Command::Copy)));
     desk.select(&[root]);

@@ -2,7 +2,7 @@
 
 use bevy_ecs::world::World;
 use egui::Context;
-use maquette_document::{Edit, JsonBuf, NodeRef, Place, Pose};
+use maquette_document::{Edit, JsonBuf, Place, Pose};
 
 use super::Editor;
 use crate::{
@@ -109,13 +109,17 @@ impl Editor {
         let place =
             self.graph.selection().in_scene(scene).last().map(|parent| Place::under(parent.key)).unwrap_or_default();
         let added = match recipe {
-            // A model without a file would show nothing.
-            Recipe::Type { key, name } if key == "Model" => {
-                let cube =
-                    |model: NodeRef| vec![Edit::set(model, "props/path", JsonBuf::string("resource://cube.obj"))];
-                self.graph.add_node(world, scene, &name, Edit::add(place, &key, &name), cube)
+            Recipe::Type { key, name } => {
+                // With their defaults, these two would show nothing where they are put.
+                let start = match &*key {
+                    "Model" => Some(("props/path", "resource://cube.obj")),
+                    "Light" => Some(("props/lightType", "Point")),
+                    _ => None,
+                };
+                self.graph.add_node(world, scene, &name, Edit::add(place, &key, &name), |node| {
+                    start.map(|(field, value)| Edit::set(node, field, JsonBuf::string(value))).into_iter().collect()
+                })
             }
-            Recipe::Type { key, name } => self.graph.add_entity(world, scene, place, &key, &name),
             Recipe::Asset(asset) => self.graph.place_asset(world, scene, place, &asset, None),
             Recipe::Light(kind) => {
                 let name = format!("{kind} Light");

@@ -59,11 +59,19 @@ impl Editor {
         self.dialogs.extend((!leftovers.is_empty()).then(|| Dialog::recover(&leftovers)));
 
         let asked = Some(path).filter(|path| path.is_file() && !path.ends_with(SETTINGS_FILE));
-        let first_scene = || {
+        let first_scene = || -> Vec<PathBuf> {
             scene_files(project.asset_root()).ok().into_iter().flatten().filter(|_| asked.is_none()).take(1).collect()
         };
         let ProjectMemory { open_scenes, active, expanded, .. } = memory.value.clone();
         let scenes: Vec<_> = open_scenes.unwrap_or_else(first_scene);
+        if !project.has_settings()
+            && leftovers.is_empty()
+            && asked.is_none()
+            && scenes.is_empty()
+            && first_scene().is_empty()
+        {
+            self.dialogs.push_back(Dialog::not_a_project(project.root()));
+        }
         self.workspace = Some(Workspace { project, memory, watcher, changed: Vec::new(), recovery, leftovers });
         self.follow_schema(world);
         for file in scenes.into_iter().chain(active).chain(asked).filter(|file| file.is_file()) {

@@ -14,7 +14,8 @@ use super::node_label;
 pub(crate) fn stem_of(path: &AssetPath) -> String {
     let file = Path::new(path.path());
     match is_scene_file(file) || path.path().ends_with(".json") {
-        true if path.path().eq_ignore_ascii_case("scene.json") => "scene".to_owned(),
+        // It would be named after its folder, and has none.
+        true if path.path().to_lowercase().starts_with("scene.") => "scene".to_owned(),
         true => scene_name(file),
         false => file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
     }

@@ -82,7 +82,12 @@ impl SceneGraph {
             Some(hits) => hits.iter().position(|hit| hit.key == node.key),
             None => scene.outline.row_of(node.key),
         };
-        Some(self.scenes.range(..node.scene).map(|(_, above)| 1 + above.shown()).sum::<usize>() + 1 + within?)
+        Some(self.row_of_scene(node.scene) + 1 + within?)
+    }
+
+    /// The line of an open scene itself.
+    pub fn row_of_scene(&self, scene: SceneId) -> usize {
+        self.scenes.range(..scene).map(|(_, above)| 1 + above.shown()).sum()
     }
 
     /// What the rows are searched for.

@@ -24,7 +24,9 @@ const MAX_LINE_BYTES: u64 = 2_000;
 pub(crate) enum PlayError {
     #[error(transparent)]
     Project(#[from] ProjectError),
-    #[error("the project has no play command: add a line such as play = \"cargo run\" to its maquette.toml")]
+    #[error(
+        "the project has no play command: add a line such as play = \"cargo run\" to a maquette.toml in its folder"
+    )]
     NoCommand,
     #[error("the play command `{0}` has an unclosed quote")]
     Unclosed(String),

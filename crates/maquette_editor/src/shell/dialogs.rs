@@ -1,6 +1,9 @@
 //! The questions that the editor asks, one at a time, over everything else.
 
-use std::{path::PathBuf, time::SystemTime};
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
 use egui::{Align, Align2, Context, Id, Key, Label, Layout, Modal, Modifiers, RichText, Ui, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
@@ -64,6 +67,22 @@ impl Dialog {
                 ("Overwrite the file", vec![Action::Overwrite(scene)]),
                 ("Take the file", vec![Action::Activate(scene), Command::ReloadScene.into()]),
                 ("Cancel", Vec::new()),
+            ],
+        })
+    }
+
+    /// Offers to make a folder a project.
+    pub fn not_a_project(folder: &Path) -> Self {
+        Self::Question(Question {
+            title: "Make this folder a project?".to_owned(),
+            text: format!(
+                "{} has no scenes yet. It would get a maquette.toml, and a folder for assets.",
+                folder.display()
+            ),
+            items: Vec::new(),
+            answers: vec![
+                ("Make a project", vec![Action::Leave(Step::NewProject(folder.to_owned()))]),
+                ("Not now", Vec::new()),
             ],
         })
     }

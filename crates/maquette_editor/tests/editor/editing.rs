@@ -36,7 +36,7 @@ fn the_add_menu_is_searched_and_walked_by_keys() {
     rig.key(Key::Escape);
     assert!(!rig.says("Nothing matches"));
     assert_eq!(rig.outline(), "Keep(a b c Light Light 2 Point Light Cube)");
-    assert_eq!(rig.value("/Keep/Point Light", "props/lightType"), "\"Point\"");
+    assert_eq!(["/Keep/Light", "/Keep/Point Light"].map(|light| rig.value(light, "props/lightType")), ["\"Point\""; 2]);
     assert_eq!(rig.value("/Keep/Cube", "props/path"), "\"resource://cube.obj\"");
 }
 

@@ -205,6 +205,8 @@ fn only_the_rows_that_show_are_drawn_and_a_selection_scrolls_to_its_row() {
     assert!(rig.harness.query_all_by_label_contains("Disable n").count() < 30);
     rig.select(&["2500"]);
     assert!(rig.has("Disable n2500") && !rig.has("Disable n1"));
+    rig.keys_of(Command::NewScene);
+    assert!(rig.has("Disable Untitled"));
 }
 
 #[test]

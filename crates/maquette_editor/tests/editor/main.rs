@@ -8,6 +8,7 @@ mod editing;
 mod graph;
 mod hierarchy;
 mod manual;
+mod monkey;
 mod prefabs;
 mod recovery;
 mod rig;

@@ -128,3 +128,15 @@ fn an_idle_editor_asks_for_no_frame() {
     rig.harness.run_steps(2);
     assert_eq!(rig.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay, Duration::MAX);
 }
+
+#[test]
+fn a_folder_without_scenes_is_made_a_project_only_when_told() {
+    for (answer, title) in [("Not now", "empty - Maquette"), ("Make a project", "Untitled - empty - Maquette")] {
+        let folder = Arc::new(tempfile::tempdir().unwrap());
+        fs::create_dir(folder.path().join("empty")).unwrap();
+        let mut rig = Rig::start(folder.clone(), Some("empty"));
+        rig.click(answer);
+        assert_eq!(rig.editor().title(), title);
+        assert_eq!(folder.path().join("empty/maquette.toml").exists(), answer != "Not now");
+    }
+}

@@ -155,7 +155,9 @@ fn node_menu(ui: &mut Ui, view: &mut View, node: NodeRef) {
 
 fn scene_line(ui: &mut Ui, view: &mut View, scene: &SceneNode) {
     let (id, is_active) = (scene.id(), view.graph.active() == Some(scene.id()));
-    let name = scene.path().map_or_else(|| scene.name(), |path| path.file_name().to_owned());
+    // A file that is merely called `scene` goes by its folder.
+    let own_name = scene.path().map(|path| path.file_name()).filter(|file| file.starts_with(&scene.name()));
+    let name = own_name.map_or_else(|| scene.name(), String::from);
     let badge = Badge { icon: icon::STACK, color: if is_active { THEME.accent } else { THEME.text_weak } };
     let line = TreeRow {
         expanded: view.graph.search().is_empty().then(|| scene.is_expanded()),

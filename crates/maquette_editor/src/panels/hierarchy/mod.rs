@@ -11,7 +11,7 @@ use super::{
     tree_row::{self, drag_label},
 };
 use crate::{
-    Command, DraggedNodes, NodeHandle, Request, Row, SelectMode,
+    Command, DraggedNodes, NodeHandle, Request, Row, SceneId, SelectMode,
     action::Action,
     graph::{counted, node_label, node_ref},
     shell::command_items,
@@ -36,6 +36,8 @@ pub(crate) struct Hierarchy {
     scroll_to: Option<NodeHandle>,
     /// The primary node as it was last seen, to notice when another panel selects.
     primary: Option<NodeHandle>,
+    /// The current scene as it was last seen.
+    active: Option<SceneId>,
     offset: f32,
     /// The folded node that a drag rests on, and since when.
     resting: Option<(NodeHandle, f64)>,
@@ -159,7 +161,10 @@ impl Hierarchy {
 
     /// Where to scroll: to a node, or on while a drag is near an edge.
     fn wanted_offset(&mut self, ui: &Ui, view: &View, body: Rect) -> Option<f32> {
-        if let Some(row) = self.scroll_to.take().and_then(|node| view.graph.row_of(node)) {
+        let active = view.graph.active();
+        let is_news = std::mem::replace(&mut self.active, active) != active && view.graph.selection().is_empty();
+        let title = active.filter(|_| is_news).map(|scene| view.graph.row_of_scene(scene));
+        if let Some(row) = self.scroll_to.take().and_then(|node| view.graph.row_of(node)).or(title) {
             let (top, room) = (row as f32 * THEME.row_height, body.height() - THEME.row_height);
             let nearest = self.offset.min(top).max(top - room);
             return Some(if (nearest - self.offset).abs() > THEME.row_height * 2.0 {
