@@ -56,8 +56,8 @@ pub fn set_attributes(folder: &Path) -> Result<Option<PathBuf>> {
 /// The last word in which the file chooses the driver `name` for `pattern`.
 fn choice<'t>(text: &'t str, pattern: &str, name: &str) -> Option<&'t str> {
     let lines = without_bom(text).lines().map(str::split_whitespace);
-    let words = lines.filter_map(|mut words| (words.next()? == pattern).then_some(words)).flatten();
-    words.filter(|&word| word == "binary" || word.trim_start_matches(['-', '!']).split('=').next() == Some(name)).last()
+    let mut words = lines.filter_map(|mut words| (words.next()? == pattern).then_some(words)).flatten();
+    words.rfind(|&word| word == "binary" || word.trim_start_matches(['-', '!']).split('=').next() == Some(name))
 }
 
 /// The line that gives `pattern` the drivers for which the file has made no choice of its own.
