@@ -269,6 +269,9 @@ pub enum EditError {
     /// A new prefab needs a file of its own.
     #[error("{0} is this scene or one of its prefabs: give the new prefab another file")]
     PathInUse(AssetPath),
+    /// The scene could not write the new prefab's path.
+    #[error("a scene cannot name {0}: `#` starts a label, and `\\` reads as `/`")]
+    Unnameable(AssetPath),
     /// There is no override with an effect there.
     #[error("{0} has no such override to apply")]
     NothingToApply(String),

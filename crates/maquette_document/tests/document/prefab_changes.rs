@@ -101,6 +101,8 @@ fn what_cannot_be_extracted_is_refused() {
     for taken in ["user", "keep"] {
         assert!(matches!(extract(&scene, &["1"], taken), Err(EditError::PathInUse(_))));
     }
+    let (key, odd) = (scene.select("1").unwrap().key(), scene.origin().path_of(Path::new("gate#2.scene.json")));
+    assert_eq!(scene.extract([key], &odd).unwrap_err(), EditError::Unnameable(odd));
     let conflicted = open(r#"{"conflicts": [{"at": "1/name", "ours": "A"}], "root": {"id": 1}}"#);
     assert_eq!(extract(&conflicted, &["1"], "new").unwrap_err(), EditError::Conflicts);
 }

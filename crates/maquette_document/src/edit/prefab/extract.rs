@@ -37,6 +37,10 @@ impl Resolved {
         if self.origin().file() == Some(&to) || self.prefabs().contains(&to) {
             return Err(EditError::PathInUse(to));
         }
+        let written = self.origin().spell(&to);
+        if self.origin().resolve(&written) != to {
+            return Err(EditError::Unnameable(to));
+        }
         let (mut scene, name) = (self.draft()?, scene_name(Path::new(to.path())));
         let (key, mut notes) = scene.gather(nodes, &name)?;
         let top = scene.node(key).ok_or(EditError::Gone)?;
@@ -47,8 +51,7 @@ impl Resolved {
         let (document, overrides) = extraction.write(&name, &mut crossing)?;
         notes.append(&mut crossing.notes);
         let (node, step, at_home) = (top.address(), extraction.step(), extraction.step_at_home());
-        let written = JsonBuf::string(&scene.origin().spell(&to));
-        scene.edit_with(|editing| editing.become_instance(key.slot, &written, &overrides))?;
+        scene.edit_with(|editing| editing.become_instance(key.slot, &JsonBuf::string(&written), &overrides))?;
         follow_at_home(&at_home, &mut scene, &mut notes)?;
         let prefab = PrefabFile { path: to, document: Arc::new(document), before: None };
         Ok(PrefabChange::new(&scene, node, Some(prefab), notes, Moves(vec![step])))
