@@ -1,7 +1,7 @@
 //! Every command as a whole process: its time, its peak memory, and how both grow with the level.
 //!
 //! `cargo bench --bench cli -- [--full] [--cpu] [NAME…]`. With `--cpu`, times are CPU time, which other work on the
-//! machine disturbs less.
+//! machine disturbs less. `MAQUETTE_BIN` names a binary to measure in place of this checkout's.
 
 mod cases;
 mod process;

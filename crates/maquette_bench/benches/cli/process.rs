@@ -26,8 +26,11 @@ pub struct Cost {
 
 /// Builds `maquette` with the same dependencies as this benchmark, so that they are not built twice.
 pub fn build() -> Result<PathBuf> {
+    if let Some(binary) = env::var_os("MAQUETTE_BIN") {
+        return Ok(std::path::absolute(binary)?);
+    }
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--release", "--bin=maquette", "--bench=cli"]);
+    cargo.args(["build", "--quiet", "--profile=bench", "--bin=maquette", "--bench=cli"]);
     cargo.arg("--message-format=json-render-diagnostics").current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
     let messages = String::from_utf8(cargo.stderr(Stdio::inherit()).output()?.stdout)?;
     let executable =

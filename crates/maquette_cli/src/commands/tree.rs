@@ -7,16 +7,15 @@ use anyhow::{Context, Result};
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 use bevy_transform::prelude::*;
 use maquette_document::{
-    Document, FieldPath, JsonBuf, NodeRef,
+    Document, FieldPath, Finding, JsonBuf, NodeRef, Project, Resolved,
     file::{self, Fault},
 };
-use maquette_runtime::{LoadedScene, MainCamera, Placeholder, SceneWorld, SpawnOptions};
+use maquette_runtime::{MainCamera, Placeholder, SceneWorld, SpawnOptions};
 use serde::Serialize;
 
 use crate::{
     Status, arguments,
     output::{self, Output},
-    scene_file::project_of,
 };
 
 /// Spawn a scene into a world, and show its hierarchy
@@ -40,36 +39,42 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<Status> {
         let document = Document::from_bytes(file::read_bytes(&self.file)?);
         let document = document.map_err(|error| Fault::Refused(error).at(&self.file))?;
-        let scene = project_of(&self.file)?.resolve(document, &self.file)?;
         let mut world = World::new();
+        let scene = Project::discover(&self.file, world.scene_catalog())?.resolve(document, &self.file)?;
         let id = world.load_scene(scene, SpawnOptions::default());
         let loaded = world.scene(id).context("the scene did not load")?;
         let rows = loaded.resolved().nodes().filter_map(|(node, depth)| {
             Some(Row { node, depth, entity: world.get_entity(loaded.table().entity(node.key())?).ok()? })
         });
-        if self.json {
-            let mut above = Vec::new();
-            out.json_array(rows.map(|row| row.to_json(&mut above)))?;
-        } else {
-            rows.for_each(|row| row.show(out));
-        }
+        let mut faults = Vec::new();
+        rayon::in_place_scope(|scope| {
+            if !loaded.is_clean() {
+                scope.spawn(|_| faults = faults_of(loaded.resolved()));
+            }
+            self.show(rows, out)
+        })?;
         out.flush();
-        report(loaded);
+        faults.into_iter().for_each(|(findings, scene)| output::findings(&scene, findings));
         // The process ends next, which frees a large world much faster than dropping it.
         std::mem::forget(world);
         Ok(Status::Done)
     }
+
+    fn show<'a>(&self, rows: impl Iterator<Item = Row<'a>>, out: &mut Output) -> Result<()> {
+        if self.json {
+            let mut above = Vec::new();
+            return out.json_array(rows.map(|row| row.to_json(&mut above)));
+        }
+        rows.for_each(|row| row.show(out));
+        Ok(())
+    }
 }
 
-fn report(loaded: &LoadedScene) {
-    let scene = loaded.resolved();
-    if !loaded.is_clean() {
-        output::findings(scene, scene.findings());
-        let prefabs = scene.prefabs().into_iter().filter(|path| Some(path) != scene.origin().file());
-        for prefab in prefabs.filter_map(|path| scene.library().open(&path).ok()) {
-            output::findings(&prefab, prefab.findings());
-        }
-    }
+/// The faults of the scene, and of each of its prefabs.
+fn faults_of(scene: &Resolved) -> Vec<(Vec<Finding>, Resolved)> {
+    let prefabs = scene.prefabs().into_iter().filter(|path| Some(path) != scene.origin().file());
+    let scenes = [scene.clone()].into_iter().chain(prefabs.filter_map(|path| scene.library().open(&path).ok()));
+    scenes.map(|scene| (scene.findings(), scene)).collect()
 }
 
 /// A node, with the entity that it became.

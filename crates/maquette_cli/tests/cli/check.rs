@@ -107,6 +107,15 @@ fn an_inherited_reference_to_a_removed_node_is_reported_until_it_is_overridden()
 }
 
 #[test]
+fn a_very_deep_node_is_named_by_the_end_of_its_path() {
+    for (above, path) in [(31, "/A".repeat(31) + "/B"), (32, "…/A/A/B".to_owned())] {
+        let (open, close) = (r#"{"name": "A", "children": ["#.repeat(above), "]}".repeat(above));
+        let folder = Folder::with(&[("a.scene.json", &format!(r#"{open}{{"name": "B", "enabled": 1}}{close}"#))]);
+        assert_eq!(column(&folder.json("check --json"), "node"), json!([path]));
+    }
+}
+
+#[test]
 fn the_column_is_right_far_along_a_line() {
     let scene = format!(r#"{{"name": "{}", "type": "Troll"}}"#, "é".repeat(500));
     let ran = Folder::with(&[("a.scene.json", &scene)]).run("check");

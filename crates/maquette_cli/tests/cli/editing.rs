@@ -114,7 +114,7 @@ fn references_in_a_duplicate_lead_to_the_copies() {
     folder.ok("mv keep.scene.json 8 7");
     let gate = folder.ok("duplicate keep.scene.json 7");
     let rows = folder.json("tree keep.scene.json --json");
-    let troll = rows.as_array().unwrap().iter().find(|row| row["parent"].to_string() == gate).unwrap();
+    let troll = rows.as_array().unwrap().iter().find(|row| row["parent"].as_u64() == gate.parse().ok()).unwrap();
     assert_eq!(folder.json(&format!("get keep.scene.json {} props/home", troll["id"]))["$node"].to_string(), gate);
     assert_eq!(folder.json("get keep.scene.json 8 props/home"), json!({"$node": 7}));
     folder.refuses("duplicate keep.scene.json 0", "root");

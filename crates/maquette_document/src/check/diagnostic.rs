@@ -15,6 +15,8 @@ use crate::{
     text::{Document, ReadError, Slot},
 };
 
+/// The most names in a path that is given whole.
+const MAX_NAMES: usize = 32;
 /// Holds the place of a file's name while a diagnostic is rendered. No [`printable`] text has this character.
 const FILE: &str = "\u{85}";
 
@@ -61,7 +63,7 @@ pub struct Diagnostic {
     pub file: PathBuf,
     /// The place in the file.
     pub line: Option<SourceLine>,
-    /// The node's address and its path of names.
+    /// The node's address and its path of names. Of a very deep node's path, only the end.
     pub node: Option<(Address, String)>,
     /// The field of that node.
     pub field: Option<FieldPath>,
@@ -77,13 +79,22 @@ impl Resolved {
         let places: Vec<_> = findings.iter().map(|finding| (finding.slot, finding.range.clone())).collect();
         let lines = SourceLine::find_all(&self.document.to_text(), &self.document.offsets(&places));
         let diagnostic = |(Finding { problem, node, field, .. }, line)| {
-            let node = node.and_then(|key| self.node(key)).map(|node| (node.address(), node.path()));
+            let node = node.and_then(|key| self.node(key)).map(|node| (node.address(), short_path(node)));
             Diagnostic { problem, file: file.clone().unwrap_or_default(), line: Some(line), node, field }
         };
         let mut diagnostics: Vec<_> = findings.into_iter().zip(lines).map(diagnostic).collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.line.as_ref().map(|at| (at.line, at.column)));
         diagnostics
     }
+}
+
+/// A path of a thousand names would help nobody, and would cost a deep scene more than all the rest of its check.
+fn short_path(node: NodeRef) -> String {
+    if node.lineage().nth(MAX_NAMES).is_none() {
+        return node.path();
+    }
+    let names: Vec<_> = node.lineage().take(3).map(|node| node.name().unwrap_or_default()).collect();
+    format!("…/{}", names.into_iter().rev().collect::<FieldPath>())
 }
 
 impl Diagnostic {
