@@ -40,7 +40,7 @@ impl Editing<'_> {
         members.sort_by_cached_key(|(key, _)| member_rank(&key.as_str().unwrap_or_default()));
 
         let (written, rank) = self.text_position(position);
-        let Spacing { lead: mut text, indent, spread } = self.make_room(written)?;
+        let Spacing { lead: mut text, indent, spread } = self.make_room(written, false)?;
         self.document().style.node(&mut text, &members, spread.then_some(&indent));
         let slot = Arc::make_mut(&mut self.scene.document).allocate(Node::from_text(text, layout)?);
         self.perform(Op::Alive(slot, true));
@@ -93,7 +93,7 @@ impl Editing<'_> {
         let from = self.indent_of(top);
         self.lift(top)?;
         let (written, rank) = self.text_position(position);
-        let spacing = self.make_room(written)?;
+        let spacing = self.make_room(written, true)?;
         let moved = self.document().written.subtree(top).take(if from == spacing.indent { 1 } else { usize::MAX });
         for (slot, _) in moved.collect::<Vec<_>>() {
             let lead = (slot == top).then_some(spacing.lead.as_str());
@@ -139,7 +139,10 @@ impl Editing<'_> {
     }
 
     /// Makes the text around `position` ready for one more node, and tells how to space that.
-    fn make_room(&mut self, position: Position) -> Result<Spacing, EditError> {
+    ///
+    /// In a file on one line, finding an indentation climbs to the root. So for a node that goes on one line, it is
+    /// found only if the node `has_lines` of its own already.
+    fn make_room(&mut self, position: Position, has_lines: bool) -> Result<Spacing, EditError> {
         let (layout, parent) = (self.layout(), position.parent);
         let node = self.document().node(parent);
         if !node.has(Flags::HOLE) {
@@ -152,13 +155,16 @@ impl Editing<'_> {
         let (style, left) = (document.style.clone(), document.written.preceding(position));
         let Some(neighbour) = position.before.or(left) else {
             let Some(outer) = node.last_indent().filter(|_| node.is_spread()) else {
-                return Ok(Spacing { lead: String::new(), indent: self.indent_of(parent), spread: false });
+                let indent = if has_lines { self.indent_of(parent) } else { String::new() };
+                return Ok(Spacing { lead: String::new(), indent, spread: false });
             };
             let indent = style.deeper(outer);
             self.set_text(parent, node.with_closing_space(&style.line(outer)));
             return Ok(Spacing { lead: style.line(&indent), indent, spread: true });
         };
-        let (beside, indent) = (document.node(neighbour), self.indent_of(neighbour));
+        let beside = document.node(neighbour);
+        let needs_indent = has_lines || beside.is_spread() || line_indent(beside.lead()).is_some();
+        let indent = if needs_indent { self.indent_of(neighbour) } else { String::new() };
         let (mut lead, spread) = (style.line(&indent), beside.is_spread());
         if line_indent(beside.lead()).is_none() {
             lead = style.space().to_owned();
