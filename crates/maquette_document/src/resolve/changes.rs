@@ -24,6 +24,8 @@ pub struct Changes {
     pub added: Vec<NodeKey>,
     /// Nodes whose own members may differ, each with what [`NodeRef::to_node`](crate::NodeRef::to_node) gave before.
     pub changed: Vec<(NodeKey, Node)>,
+    /// Further addresses of nodes, such as `41/0` for the instance `41`, that came or went.
+    pub aliases: Vec<Address>,
     /// Nodes that stay under another parent.
     pub moved: Vec<NodeKey>,
     /// Nodes that gained children or may have them in another order. `None` is the top level.
@@ -201,6 +203,11 @@ impl Comparison<'_> {
             }
             return;
         }
+        let aliases = |unit: Unit| -> FxHashSet<_> {
+            let further = unit.flat().filter(|_| !same_flat).into_iter().flat_map(|flat| flat.further_addresses());
+            further.map(|(alias, _)| unit.outer_address(alias.ids())).collect()
+        };
+        self.changes.aliases.extend(aliases(old).symmetric_difference(&aliases(new)).cloned());
         let mut paired = FxHashSet::default();
         for (inner, shared) in
             old.inners().skip(1).filter_map(|inner| Some((inner, old.flat()?.nodes.get(inner as usize)?)))

@@ -111,8 +111,7 @@ impl Flat {
         let mut aliases = Vec::new();
         let file: Arc<str> = scene.origin().file().map(&write_path).unwrap_or_default().into();
         for (root, flat) in scene.instances().filter_map(|root| Some((root, root.unit.flat()?))) {
-            let own = flat.nodes.first().map(|first| (&first.address, 0)).filter(|(own, _)| !own.ids().is_empty());
-            for (alias, inner) in flat.aliases.iter().map(|(alias, inner)| (alias, *inner)).chain(own) {
+            for (alias, inner) in flat.further_addresses() {
                 let index = indices.get(NodeKey { inner, ..root.key() });
                 aliases.extend(index.map(|&index| (root.unit.outer_address(alias.ids()), index)));
             }
@@ -136,6 +135,12 @@ impl Flat {
         }
         aliases.iter().for_each(|(alias, index)| _ = by_address.entry(alias.clone()).or_insert(Some(*index)));
         Self { nodes, by_address, aliases, main, height, homes: Vec::new() }
+    }
+
+    /// The addresses that lead to a node of an instance without being what its holder calls it.
+    pub fn further_addresses(&self) -> impl Iterator<Item = (&Address, u32)> {
+        let root = self.nodes.first().map(|first| (&first.address, 0)).filter(|(own, _)| !own.ids().is_empty());
+        self.aliases.iter().map(|(alias, inner)| (alias, *inner)).chain(root)
     }
 
     /// Whether any node has this address.

@@ -57,6 +57,8 @@ impl Catalog {
                     visit(Seen::UnknownType { key: entry.key, component: true });
                     self.walk(shape, entry.value, visit);
                 }
+                _ if let [.., outer, last] = &steps[..]
+                    && self.walk_tag(outer.shape.unwrap_or(&Shape::Any), &last.now, entry.value, visit) => {}
                 ["props"] | ["components", _] => self.walk_data(shape, entry.value, visit),
                 _ => self.walk(shape, entry.value, visit),
             }

@@ -8,6 +8,9 @@ use crate::{
     json::{Json, JsonBuf, Style, ValueWriter},
 };
 
+/// Lines go no further in than this, or a deep hierarchy would be nearly all indentation.
+const MAX_INDENT: usize = 128;
+
 /// Where a member belongs among those of a node or a file. Unknown ones come just before the nested nodes.
 pub(crate) fn member_rank(key: &str) -> usize {
     const ORDER: [&str; 18] = [
@@ -42,7 +45,7 @@ pub struct SceneWriter {
     layout: Layout,
     style: Style,
     /// The indentation of the members being written.
-    indent: String,
+    indent: usize,
     /// How many nodes are open; in a list, at most one.
     open: usize,
     has_members: bool,
@@ -67,9 +70,8 @@ impl SceneWriter {
 
     /// Starts a file. Members written before the first node are the file's.
     pub(crate) fn new(layout: Layout, newline: &'static str) -> Self {
-        let (out, indent) = if layout == Layout::Bare { ("", "") } else { ("{", "  ") };
+        let (out, indent) = if layout == Layout::Bare { (String::new(), 0) } else { ("{".to_owned(), 2) };
         let style = Style { newline, ..Style::HOUSE };
-        let (out, indent) = (out.to_owned(), indent.to_owned());
         Self { out, layout, style, indent, open: 0, has_members: false, has_nodes: false, is_junk: false, parent: None }
     }
 
@@ -112,7 +114,7 @@ impl SceneWriter {
 
     pub(crate) fn raw_member(&mut self, key: Json, value: Json) {
         self.next_member(&key.as_str().unwrap_or_default());
-        self.style.member(&mut self.out, key, value, Some(&self.indent));
+        self.style.member(&mut self.out, key, value, Some(margin(self.indent)));
     }
 
     /// Ends the file and gives its text.
@@ -134,7 +136,7 @@ impl SceneWriter {
     #[inline]
     fn line(&mut self) {
         self.out.push_str(self.style.newline);
-        self.out.push_str(&self.indent);
+        self.out.push_str(margin(self.indent));
     }
 
     #[inline]
@@ -156,7 +158,7 @@ impl SceneWriter {
 
     #[inline]
     fn close(&mut self, bracket: &str) {
-        self.indent.truncate(self.indent.len().saturating_sub(2));
+        self.indent = self.indent.saturating_sub(2);
         self.line();
         self.out.push_str(bracket);
     }
@@ -188,7 +190,7 @@ impl SceneWriter {
         } else if !is_first || self.layout == Layout::List {
             self.next_member("");
             self.out.push_str(if is_first { "\"entities\": [" } else { "\"children\": [" });
-            self.indent.push_str("  ");
+            self.indent += 2;
             self.line();
         } else if self.layout == Layout::Tree {
             self.next_member("");
@@ -196,13 +198,23 @@ impl SceneWriter {
         }
         (self.open, self.has_members, self.is_junk) = (depth + 1, false, junk.is_some());
         match junk {
-            Some(junk) => self.style.value(&mut self.out, junk, Some(&self.indent)),
+            Some(junk) => self.style.value(&mut self.out, junk, Some(margin(self.indent))),
             None => {
                 self.out.push('{');
-                self.indent.push_str("  ");
+                self.indent += 2;
             }
         }
     }
+}
+
+/// The spaces that start a line.
+#[inline]
+fn margin(indent: usize) -> &'static str {
+    const SPACES: &str = match str::from_utf8(&[b' '; MAX_INDENT]) {
+        Ok(spaces) => spaces,
+        Err(_) => "",
+    };
+    SPACES.get(..indent).unwrap_or(SPACES)
 }
 
 /// A node's members in the house order. Equal keys keep theirs, so the same one stays last.

@@ -123,13 +123,18 @@ impl LoadedScene {
         self.diagnoser()()
     }
 
-    /// The slow part of [`LoadedScene::diagnostics`], to be run on any thread.
-    pub(crate) fn diagnoser(&self) -> impl FnOnce() -> Vec<Diagnostic> + Send + use<> {
+    /// The values that did not load, for causes that only the game's own types could tell.
+    pub fn failures(&self) -> Vec<Finding> {
         let failures = self.notes.failures.iter().filter_map(|(&entity, causes)| Some((self.node_of(entity)?, causes)));
         let failures = failures.flat_map(|(node, causes)| {
             causes.iter().map(move |cause| Finding::new(node, None, Problem::NotLoaded { cause: cause.clone() }))
         });
-        let (scene, failures) = (self.resolved.clone(), failures.collect::<Vec<_>>());
+        failures.collect()
+    }
+
+    /// The slow part of [`LoadedScene::diagnostics`], to be run on any thread.
+    pub(crate) fn diagnoser(&self) -> impl FnOnce() -> Vec<Diagnostic> + Send + use<> {
+        let (scene, failures) = (self.resolved.clone(), self.failures());
         let prefabs = scene.prefabs().into_iter().filter(|path| Some(path) != scene.origin().file());
         let prefabs: Vec<_> = prefabs.filter_map(|path| scene.library().open(&path).ok()).collect();
         move || {

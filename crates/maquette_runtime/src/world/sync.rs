@@ -26,11 +26,23 @@ struct Turnover<'a> {
 impl<'a> Turnover<'a> {
     fn new(scene: &'a Resolved, changes: &Changes) -> Self {
         let added = changes.added.iter().filter_map(|&key| Some(scene.node(key)?.address()));
-        let addresses: FxHashSet<_> = changes.removed.iter().map(|(_, address)| address.clone()).chain(added).collect();
-        // An override makes a node's references go through its instance's id, which leads nowhere if it is shared.
-        let instances = changes.changed.iter().filter_map(|(key, _)| Some(scene.node(*key)?.instance()?.address()));
-        let shared: Vec<_> = instances.filter(|address| scene.find(address).is_none()).collect();
-        let first_ids = addresses.iter().chain(&shared).filter_map(|address| address.ids().first().copied()).collect();
+        let removed = changes.removed.iter().map(|(_, address)| address);
+        let addresses: FxHashSet<_> = removed.chain(&changes.aliases).cloned().chain(added).collect();
+        // An override makes a node's references go through the holder's ids, which lead nowhere if they clash.
+        let mut links = Vec::new();
+        for node in changes.changed.iter().filter_map(|(key, _)| scene.node(*key)) {
+            let Some(instance) = node.instance() else { continue };
+            links.push(instance.address());
+            for value in [node.data().props(), node.data().component_list()].into_iter().flatten() {
+                scene.catalog().walk(&Shape::Any, value, &mut |seen| {
+                    if let Seen::Node(link) = seen {
+                        links.extend(node.follow(&link.address).is_none().then_some(link.address));
+                    }
+                });
+            }
+        }
+        let broken = links.iter().filter(|address| scene.find(address).is_none());
+        let first_ids = addresses.iter().chain(broken).filter_map(|address| address.ids().first().copied()).collect();
         Self { added: changes.added.iter().copied().collect(), addresses, first_ids, scene }
     }
 
