@@ -99,7 +99,7 @@ impl fmt::Debug for AssetPath {
 }
 
 /// Where a scene lives, which gives its paths their meaning. The default is an unnamed scene in the asset root.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Origin {
     /// The asset root on disk, if it is known: absolute, with forward slashes.
     root: Option<Arc<str>>,

@@ -158,7 +158,7 @@ impl Editing<'_> {
                 let indent = if has_lines { self.indent_of(parent) } else { String::new() };
                 return Ok(Spacing { lead: String::new(), indent, spread: false });
             };
-            let indent = style.deeper(outer);
+            let indent = style.nested(outer);
             self.set_text(parent, node.with_closing_space(&style.line(outer)));
             return Ok(Spacing { lead: style.line(&indent), indent, spread: true });
         };

@@ -12,7 +12,7 @@ pub use cursor::Cursor;
 pub(crate) use cursor::{quoted_key, take_value};
 pub use owned::{InvalidJson, JsonBuf};
 pub(crate) use splice::{Splicer, replaced};
-pub(crate) use style::{Style, line_indent, reindent};
+pub(crate) use style::{MAX_INDENT, Style, line_indent, reindent};
 pub use writer::{ArrayWriter, ObjectWriter, ValueWriter};
 
 /// The six kinds of JSON value.
@@ -95,7 +95,11 @@ impl<'a> Json<'a> {
     #[inline]
     pub fn as_str(self) -> Option<Cow<'a, str>> {
         let inner = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if inner.as_bytes().contains(&b'\\') { self.unescape() } else { Some(Cow::Borrowed(inner)) }
+        if inner.bytes().fold(false, |found, byte| found | (byte == b'\\')) {
+            self.unescape()
+        } else {
+            Some(Cow::Borrowed(inner))
+        }
     }
 
     #[cold]
@@ -104,6 +108,7 @@ impl<'a> Json<'a> {
     }
 
     /// Whether this is the string `text`.
+    #[inline]
     pub fn is(self, text: &str) -> bool {
         self.as_str().is_some_and(|own| own == text)
     }
@@ -146,6 +151,7 @@ impl<'a> Json<'a> {
     }
 
     /// The members of an object as written: each key as a JSON string, equal keys included.
+    #[inline]
     pub fn members(self) -> impl Iterator<Item = (Json<'a>, Json<'a>)> {
         let mut cursor = Cursor::new(self);
         let mut key = if self.kind() == Kind::Object { cursor.first_key() } else { None };
@@ -162,6 +168,7 @@ impl<'a> Json<'a> {
     }
 
     /// The items of an array.
+    #[inline]
     pub fn items(self) -> impl Iterator<Item = Json<'a>> {
         let mut cursor = Cursor::new(self);
         let mut more = self.kind() == Kind::Array && cursor.first_item();

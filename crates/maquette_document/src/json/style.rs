@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::{Cursor, Json, Kind};
+use super::{Cursor, Json, JsonBuf, Kind};
 
 /// A value wider than this, not counting its indentation, is spread over several lines.
 const WIDTH: usize = 100;
+/// New lines go no further in than this, or a deep hierarchy would be nearly all indentation.
+pub(crate) const MAX_INDENT: usize = 128;
 
 /// A file's line ends and spacing.
 #[derive(Clone, Debug)]
@@ -43,6 +45,15 @@ impl Style {
 
     pub fn space(&self) -> &'static str {
         if self.spaced { " " } else { "" }
+    }
+
+    /// The indentation for a node's first child, given that of the line that opens its children.
+    pub fn nested(&self, indent: &str) -> String {
+        let mut inner = self.deeper(indent);
+        if inner.len() > MAX_INDENT {
+            inner.truncate(indent.len().saturating_sub(self.unit.len()));
+        }
+        inner
     }
 
     /// Starts a new line.
@@ -93,40 +104,40 @@ impl Style {
     pub fn value(&self, out: &mut String, value: Json, indent: Option<&str>) {
         let start = out.len();
         self.inline(out, value);
-        let is_row = || value.items().all(|item| matches!(item.kind(), Kind::Number | Kind::Bool));
-        let is_container = value.kind() == Kind::Object || (value.kind() == Kind::Array && !is_row());
-        if let Some(indent) = indent.filter(|_| out.len() - start > WIDTH && is_container) {
-            out.truncate(start);
-            self.spread(out, value, indent);
+        if let Some(indent) = indent.filter(|_| out.len() - start > WIDTH) {
+            let inline = out.split_off(start);
+            self.lay_out(out, Json::trusted(&inline), indent);
         }
     }
 
-    /// Whether a value that is already on one line in the house layout can stay there.
-    pub fn fits(value: Json) -> bool {
-        value.text().len() <= WIDTH
+    /// As [`Style::value`], for one that is already on one line in this style.
+    #[inline]
+    pub fn lay_out(&self, out: &mut String, inline: Json, indent: &str) {
+        let is_row = || inline.items().all(|item| matches!(item.kind(), Kind::Number | Kind::Bool));
+        match inline.kind() {
+            _ if inline.text().len() <= WIDTH => out.push_str(inline.text()),
+            Kind::Array if inline.text()[1..].starts_with(['{', '[']) || !is_row() => self.spread(out, inline, indent),
+            Kind::Object => self.spread(out, inline, indent),
+            _ => out.push_str(inline.text()),
+        }
     }
 
-    /// Writes an array or object with one entry a line.
-    fn spread(&self, out: &mut String, value: Json, indent: &str) {
-        let inner = self.deeper(indent);
-        let members = value.members().map(|(key, value)| (Some(key), value));
-        let mut entries = members.chain(value.items().map(|item| (None, item))).peekable();
-        if entries.peek().is_none() {
-            return self.inline(out, value);
-        }
-        let (open, close) = if value.kind() == Kind::Object { ("{", "}") } else { ("[", "]") };
-        out.push_str(open);
-        while let Some((key, value)) = entries.next() {
-            out.extend([self.newline, &inner]);
+    /// Writes an array or object, which is on one line in this style, with one entry a line.
+    fn spread(&self, out: &mut String, inline: Json, indent: &str) {
+        let (text, inner) = (inline.text(), self.deeper(indent));
+        let members = inline.members().map(|(key, value)| (Some(key), value));
+        let mut before = text.get(..1);
+        for (key, value) in members.chain(inline.items().map(|item| (None, item))) {
+            out.extend([before.take().unwrap_or(","), self.newline, &inner]);
             if let Some(key) = key {
                 out.extend([key.text(), ":", self.space()]);
             }
-            self.value(out, value, Some(&inner));
-            if entries.peek().is_some() {
-                out.push(',');
-            }
+            self.lay_out(out, value, &inner);
         }
-        out.extend([self.newline, indent, close]);
+        match before {
+            Some(_) => out.push_str(text),
+            None => out.extend([self.newline, indent, &text[text.len() - 1..]]),
+        }
     }
 
     /// Writes a member of a node or file. A transform keeps to one line; overrides and conflicts take one each.
@@ -134,7 +145,9 @@ impl Style {
         out.extend([key.text(), ":", self.space()]);
         match (key.text(), indent) {
             ("\"transform\"", _) => self.inline(out, value),
-            ("\"overrides\"" | "\"conflicts\"", Some(indent)) => self.spread(out, value, indent),
+            ("\"overrides\"" | "\"conflicts\"", Some(indent)) => {
+                self.spread(out, JsonBuf::write_with(|line| self.inline(line, value)).as_json(), indent);
+            }
             _ => self.value(out, value, indent),
         }
     }

@@ -196,7 +196,8 @@ fn read_payload(mut reader: Reader, len: usize) -> Option<Document> {
         let record: Record = reader.next()?;
         let depth = Some(record.depth as usize).filter(|&depth| depth < open.len().min(MAX_DEPTH))?;
         open.drain(depth + 1..).for_each(|done| nodes[done as usize].end = place);
-        let address: Address = (0..record.ids).map(|_| NodeId::new(reader.next()?)).collect::<Option<_>>()?;
+        let mut ids = (0..record.ids).map(|_| NodeId::new(reader.next()?));
+        let address = if record.ids == 1 { Address::from(ids.next()??) } else { ids.collect::<Option<_>>()? };
         let [type_key, name, props, components] = record.values;
         let mut index = Index {
             type_key: span(type_key, Some(Kind::String))?,
@@ -210,7 +211,7 @@ fn read_payload(mut reader: Reader, len: usize) -> Option<Document> {
         };
         for (part, flag) in index.pose.parts_mut().into_iter().zip(Flags::POSE) {
             if index.flags.contains(flag) {
-                *part = Vec3::from_array(reader.next()?);
+                *part = Vec3::new(reader.next()?, reader.next()?, reader.next()?);
             }
         }
         nodes.push(flat_node(index, address, open[depth]));
@@ -232,7 +233,7 @@ fn read_payload(mut reader: Reader, len: usize) -> Option<Document> {
     let mut flat = Flat::new(nodes, aliases.collect::<Option<_>>()?, main, height);
     flat.homes = homes.collect::<Option<Vec<_>>>().filter(|homes| homes.is_sorted_by_key(|home| home.node))?;
 
-    let id = (0..).map(|less| NodeId::from_bits(u64::MAX - less, 53)).find(|&id| !flat.has_address(&[id]))?;
+    let id = (0..).map(|less| NodeId::from_bits(u64::MAX - less, 53)).find(|&id| !flat.has_id(id))?;
     let text = format!(r#"{{"scene": {}, "root": {{"id": {id}}}}}"#, JsonBuf::string(head.name));
     Some(Document { baked: Some(Arc::new(flat)), ..Document::from_string(text).ok()? })
 }

@@ -1,6 +1,6 @@
 //! A prefab with all its own instances expanded: what each instance of it shares.
 
-use std::{collections::hash_map::Entry, sync::Arc};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,9 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct Flat {
     pub nodes: Vec<FlatNode>,
-    /// `None` where several nodes share an address.
+    /// `None` where several nodes share an id.
+    by_id: FxHashMap<NodeId, Option<u32>>,
+    /// The same for longer addresses.
     by_address: FxHashMap<Address, Option<u32>>,
     /// Further addresses of the roots of instances: `9/0` for `9`, and a base's root id for a variant's.
     pub aliases: Vec<(Address, u32)>,
@@ -126,15 +128,19 @@ impl Flat {
     }
 
     pub fn new(nodes: Vec<FlatNode>, aliases: Vec<(Address, u32)>, main: Option<(u32, u32)>, height: usize) -> Self {
-        let mut by_address = FxHashMap::with_capacity_and_hasher(nodes.len(), Default::default());
-        for (index, node) in (0..).zip(&nodes) {
-            match by_address.entry(node.address.clone()) {
-                Entry::Vacant(entry) => _ = entry.insert(Some(index)),
-                Entry::Occupied(mut entry) => _ = entry.insert(None),
-            }
-        }
-        aliases.iter().for_each(|(alias, index)| _ = by_address.entry(alias.clone()).or_insert(Some(*index)));
-        Self { nodes, by_address, aliases, main, height, homes: Vec::new() }
+        let own = nodes.iter().filter(|node| node.address.ids().len() == 1).count();
+        let mut by_id = FxHashMap::with_capacity_and_hasher(own, Default::default());
+        let mut by_address = FxHashMap::with_capacity_and_hasher(nodes.len() - own, Default::default());
+        let mut enter = |address: &Address, index: u32, is_alias: bool| {
+            let known = match *address.ids() {
+                [id] => by_id.entry(id).or_insert(Some(index)),
+                _ => by_address.entry(address.clone()).or_insert(Some(index)),
+            };
+            known.take_if(|known| *known != index && !is_alias);
+        };
+        (0..).zip(&nodes).for_each(|(index, node)| enter(&node.address, index, false));
+        aliases.iter().for_each(|(alias, index)| enter(alias, *index, true));
+        Self { nodes, by_id, by_address, aliases, main, height, homes: Vec::new() }
     }
 
     /// The addresses that lead to a node of an instance without being what its holder calls it.
@@ -143,14 +149,18 @@ impl Flat {
         self.aliases.iter().map(|(alias, inner)| (alias, *inner)).chain(root)
     }
 
-    /// Whether any node has this address.
-    pub fn has_address(&self, address: &[NodeId]) -> bool {
-        self.by_address.contains_key(address)
+    /// Whether any node has this id for its address.
+    pub fn has_id(&self, id: NodeId) -> bool {
+        self.by_id.contains_key(&id)
     }
 
     /// The node at an address in the prefab's file. The empty address is the root's.
     #[inline]
     pub fn find(&self, address: &[NodeId]) -> Option<u32> {
-        if address.is_empty() { Some(0) } else { *self.by_address.get(address)? }
+        match address {
+            [] => Some(0),
+            [id] => *self.by_id.get(id)?,
+            _ => *self.by_address.get(address)?,
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Flat, Resolved};
+use super::{Flat, Resolved, instance::Instance};
 use crate::{
     asset_path::{AssetPath, Origin},
     catalog::Catalog,
@@ -42,11 +42,13 @@ pub struct Library(Arc<Mutex<Shelves>>);
 #[derive(Default)]
 struct Shelves {
     catalog: Arc<Catalog>,
-    /// Gives paths their asset root.
+    /// The origin of a scene that has no file.
     base: Origin,
     reads_disk: bool,
     sources: FxHashMap<AssetPath, Result<Source, PrefabError>>,
     flats: FxHashMap<AssetPath, Result<Arc<Flat>, PrefabError>>,
+    /// The prefabs that are ready, for each scene's place and spelling. A game may spawn thousands a second.
+    ready: FxHashMap<Origin, FxHashMap<String, Arc<Instance>>>,
 }
 
 #[derive(Clone)]
@@ -69,6 +71,7 @@ fn uses_of(document: &Document, origin: &Origin) -> Uses {
 impl Library {
     /// A library that has only the prefabs that it is given. `base` tells it the asset root.
     pub fn new(catalog: Arc<Catalog>, base: Origin) -> Self {
+        let base = Origin::unsaved(base.asset_root());
         Self(Arc::new(Mutex::new(Shelves { catalog, base, ..Shelves::default() })))
     }
 
@@ -94,13 +97,14 @@ impl Library {
         if !Arc::ptr_eq(&shelves.catalog, &catalog) {
             shelves.catalog = catalog;
             shelves.flats.clear();
+            shelves.ready.clear();
         }
     }
 
     /// The origin of a scene of this project: of `file`, or of one that is not saved yet.
     pub fn origin(&self, file: Option<&AssetPath>) -> Origin {
-        let base = Origin::unsaved(self.shelves().base.asset_root());
-        file.map_or(base.clone(), |file| base.moved_to(file.clone()))
+        let base = &self.shelves().base;
+        file.map_or_else(|| base.clone(), |file| base.moved_to(file.clone()))
     }
 
     /// Gives the prefab at `path` this content, or says why it has none.
@@ -116,7 +120,8 @@ impl Library {
 
     /// Drops what is known of `path`, so that it is read again when it is next needed.
     pub fn forget(&self, path: &AssetPath) {
-        let Shelves { sources, flats, .. } = &mut *self.shelves();
+        let Shelves { sources, flats, ready, .. } = &mut *self.shelves();
+        ready.clear();
         sources.remove(path);
         let mut stale = FxHashSet::from_iter([path]);
         let mut queue = vec![path];
@@ -242,7 +247,26 @@ impl Library {
 
     /// Makes ready all that a document needs.
     pub(crate) fn prepare(&self, document: &Document, origin: &Origin) -> Result<(), Limit> {
+        let mut written = document.slots_with(Flags::PREFAB).filter_map(|slot| document.node(slot).prefab());
+        if document.node_count() == 1 && written.all(|written| self.ready(origin, &written).is_some()) {
+            return Ok(());
+        }
         self.expand(origin.file(), document.node_count(), &uses_of(document, origin))
+    }
+
+    fn ready(&self, origin: &Origin, written: &str) -> Option<Arc<Instance>> {
+        self.shelves().ready.get(origin)?.get(written).cloned()
+    }
+
+    /// An instance of `written`, without overrides, in the scene at `origin`.
+    pub(super) fn plain(&self, origin: &Origin, written: &str) -> Arc<Instance> {
+        self.ready(origin, written).unwrap_or_else(|| {
+            let plain = Arc::new(Instance::plain(self.flat(origin, written)));
+            if plain.flat.is_ok() {
+                self.shelves().ready.entry(origin.clone()).or_default().insert(written.to_owned(), plain.clone());
+            }
+            plain
+        })
     }
 
     /// What an instance of `written` holds in the scene at `origin`.

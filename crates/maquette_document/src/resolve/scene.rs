@@ -94,7 +94,7 @@ impl Resolved {
             if let Some(plain) = self.plain.get(&*path) {
                 return build(plain);
             }
-            let plain = Arc::new(Instance::plain(self.library.flat(&self.origin, &path)));
+            let plain = self.library.plain(&self.origin, &path);
             self.plain.insert(path.into_owned(), plain.clone());
             Instance::of(&plain, &self.document, slot, &self.catalog)
         });
@@ -184,8 +184,11 @@ impl Resolved {
     #[inline]
     pub(super) fn key_at(&self, address: &[NodeId]) -> Option<NodeKey> {
         let (slot, inside) = self.split(address)?;
+        if inside.is_empty() {
+            return Some(NodeKey::own(slot));
+        }
         let unit = self.unit(slot);
-        let inner = if inside.is_empty() { 0 } else { unit.flat()?.find(inside)? };
+        let inner = unit.flat()?.find(inside)?;
         unit.has(inner).then_some(NodeKey { slot, inner })
     }
 

@@ -5,11 +5,8 @@ use uuid::Uuid;
 use super::{Document, Flags, Layout, Node, Slot};
 use crate::{
     id::NodeId,
-    json::{Json, JsonBuf, Style, ValueWriter},
+    json::{Json, JsonBuf, MAX_INDENT, Style, ValueWriter},
 };
-
-/// Lines go no further in than this, or a deep hierarchy would be nearly all indentation.
-const MAX_INDENT: usize = 128;
 
 /// Where a member belongs among those of a node or a file. Unknown ones come just before the nested nodes.
 pub(crate) fn member_rank(key: &str) -> usize {
@@ -91,10 +88,15 @@ impl SceneWriter {
     /// The place for a member of the open node whose value stays on one line.
     #[inline]
     pub fn scalar(&mut self, key: &str) -> ValueWriter<'_> {
+        self.key(key);
+        ValueWriter::new(&mut self.out)
+    }
+
+    #[inline]
+    fn key(&mut self, key: &str) {
         self.next_member(key);
         ValueWriter::new(&mut self.out).string(key);
         self.out.push_str(": ");
-        ValueWriter::new(&mut self.out)
     }
 
     /// Writes a member of the open node.
@@ -105,10 +107,10 @@ impl SceneWriter {
     /// As [`SceneWriter::member`], but quicker, for a value straight from [`JsonBuf::write`].
     #[inline]
     pub fn written_member(&mut self, key: &str, value: &JsonBuf) {
-        if key == "transform" || Style::fits(value.as_json()) {
-            self.scalar(key).verbatim(value)
-        } else {
-            self.member(key, value.as_json())
+        self.key(key);
+        match key {
+            "transform" => self.out.push_str(value.as_json().text()),
+            _ => self.style.lay_out(&mut self.out, value.as_json(), margin(self.indent)),
         }
     }
 

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::{
     field::FieldPath,
     id::NodeId,
-    json::{Cursor, Json, line_indent},
+    json::{Cursor, Json, Kind, line_indent},
     pose::Pose,
 };
 
@@ -71,6 +71,7 @@ pub(crate) struct Index {
     pub object: Span,
     pub hole: Span,
     pub type_key: Span,
+    pub prefab: Span,
     pub name: Span,
     pub props: Span,
     pub components: Span,
@@ -157,14 +158,21 @@ impl Node {
     }
 
     /// The type and data of each component as written, repeats included. Absent data reads as `{}`.
+    #[inline]
     pub fn components(&self) -> impl Iterator<Item = (Cow<'_, str>, Json<'_>)> {
-        self.component_list().into_iter().flat_map(Json::items).filter_map(component_parts)
+        let mut cursor = self.component_list().map(Cursor::new).and_then(|mut list| list.first_item().then_some(list));
+        let entries = std::iter::from_fn(move || {
+            let parts = next_component(cursor.as_mut()?);
+            cursor.take_if(|cursor| !cursor.next_item());
+            Some(parts)
+        });
+        entries.flatten()
     }
 
     /// The path in the node's `prefab`, as written.
+    #[inline]
     pub fn prefab(&self) -> Option<Cow<'_, str>> {
-        let prefab = self.has(Flags::PREFAB).then(|| self.member("prefab"))??;
-        prefab.get("$asset").unwrap_or(prefab).as_str()
+        self.json(self.index.prefab)?.as_str()
     }
 
     /// Every member as written, with `children` shown as empty.
@@ -281,8 +289,19 @@ impl Node {
 
 /// The type and data of one entry of `components`.
 pub(crate) fn component_parts(entry: Json<'_>) -> Option<(Cow<'_, str>, Json<'_>)> {
-    let (mut key, mut data) = (None, Json::EMPTY_OBJECT);
-    for (member, value) in entry.members() {
+    next_component(&mut Cursor::new(entry))
+}
+
+#[inline]
+fn next_component<'a>(cursor: &mut Cursor<'a>) -> Option<(Cow<'a, str>, Json<'a>)> {
+    if cursor.kind() != Kind::Object {
+        cursor.value();
+        return None;
+    }
+    let (mut key, mut data, mut next) = (None, Json::EMPTY_OBJECT, cursor.first_key());
+    while let Some(member) = next {
+        let value = cursor.value();
+        next = cursor.next_key();
         match member.as_str().as_deref() {
             Some("type") => key = value.as_str(),
             Some("data") => data = value,

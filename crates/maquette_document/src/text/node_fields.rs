@@ -175,6 +175,7 @@ impl Node {
             object: span(object),
             hole: Span::new(head.len()..head.len()),
             type_key: span(self.index.type_key),
+            prefab: span(self.index.prefab),
             name: span(self.index.name),
             props: span(self.index.props),
             components: span(self.index.components),

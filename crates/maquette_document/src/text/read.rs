@@ -315,7 +315,11 @@ impl<'a> Reader<'a> {
                         flag(Flags::ENABLED, value.text() == "true") | flag(Flags::DISABLED, value.text() == "false")
                     }
                     Member::Main => flag(Flags::MAIN, value.text() == "true") || value.kind() == Kind::Bool,
-                    Member::Prefab => flag(Flags::PREFAB, value.get("$asset").unwrap_or(value).kind() == Kind::String),
+                    Member::Prefab => {
+                        let path = value.get("$asset").unwrap_or(value);
+                        let is_path = flag(Flags::PREFAB, path.kind() == Kind::String);
+                        set(&mut index.prefab, self.span(path), is_path)
+                    }
                     Member::Under => flag(Flags::UNDER, true),
                     Member::Overrides => flag(Flags::OVERRIDES, value.kind() == Kind::Object),
                     Member::Type => set(&mut index.type_key, self.span(value), is_string),

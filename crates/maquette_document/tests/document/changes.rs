@@ -132,7 +132,7 @@ fn a_change_names_only_what_it_touched() {
     let mut scene = open_among(&[("level", text), ("p", r#"{"id": 0, "children": [{"id": 1}, {"id": 2}]}"#)]);
     let mut changed_by = |change: &dyn Fn(&mut Resolved)| {
         change(&mut scene);
-        let Changes { removed, rekeyed, added, changed, moved, reordered } = scene.take_changes();
+        let Changes { removed, rekeyed, added, changed, moved, reordered, .. } = scene.take_changes();
         assert_eq!(removed.len() + rekeyed.len() + added.len() + moved.len() + reordered.len(), 0);
         changed.iter().map(|&(key, _)| scene.node(key).unwrap().address()).collect::<Vec<_>>()
     };

@@ -1,5 +1,7 @@
 //! Giving a node the pose, type and data that its entity has.
 
+use std::mem::take;
+
 use bevy_ecs::prelude::*;
 use bevy_transform::prelude::*;
 use maquette_document::{
@@ -107,6 +109,7 @@ impl<'a> Comparison<'a> {
     /// What loading gives, with the references that the file has, whether or not their targets still live.
     fn reloaded(&mut self, kind: &Kind, data: Option<Json>) -> Option<JsonBuf> {
         self.minds_life.set(false);
+        self.writer.context.met.skipped.clear();
         let loaded = kind.reloaded(data, &self.writer.types.catalog, &mut self.writer.context);
         self.minds_life.set(true);
         loaded
@@ -134,8 +137,8 @@ impl<'a> Comparison<'a> {
         };
         let (field, live) = (field(), self.writer.data.clone());
         let written = node.value(&field).filter(|written| !is_blank(written.as_json()));
-        let sides =
-            Sides { written: written.as_ref().map(JsonBuf::as_json), loaded: loaded.as_json(), live: live.as_json() };
+        let (written, skipped) = (written.as_ref().map(JsonBuf::as_json), &take(&mut self.writer.context.met.skipped));
+        let sides = Sides { written, loaded: loaded.as_json(), live: live.as_json(), skipped };
         changes(&types.catalog, &kind.shape, sides, field, true, &mut |field, value| {
             let edit = match value {
                 Some(value) => Edit::set(node, field, value),

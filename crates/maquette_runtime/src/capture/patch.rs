@@ -10,13 +10,15 @@ use maquette_document::{
     catalog::{Part, Shape},
     json::Kind,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]
 pub(super) struct Sides<'a> {
     pub written: Option<Json<'a>>,
     pub loaded: Json<'a>,
     pub live: Json<'a>,
+    /// The items of lists that could not be loaded, and so are on no side but the written one.
+    pub skipped: &'a [JsonBuf],
 }
 
 /// One member that differs between the loaded and the live value.
@@ -35,7 +37,7 @@ fn differing<'a>(
     sides: Sides<'a>,
     is_data: bool,
 ) -> Option<Vec<Differing<'a>>> {
-    let Sides { written, loaded, live } = sides;
+    let Sides { written, loaded, live, skipped } = sides;
     if [Some(loaded), Some(live), written].into_iter().flatten().any(|side| side.kind() != Kind::Object) {
         return None;
     }
@@ -62,6 +64,7 @@ fn differing<'a>(
             written: loaded.and(written).and_then(|written| written.get(&spelled)),
             loaded: loaded.unwrap_or(Json::NULL),
             live,
+            skipped,
         });
         Differing { key: spelled, shape: part.map_or(&Shape::Any, |Part { shape, .. }| shape), sides }
     };
@@ -90,7 +93,7 @@ pub(super) fn changes(
 
 /// The text that loads as the live value, and is as near to the written one as can be.
 fn patched(catalog: &Catalog, shape: &Shape, sides: Sides) -> JsonBuf {
-    let Sides { written: Some(written), loaded, live } = sides else { return sides.live.to_buf() };
+    let Sides { written: Some(written), loaded, live, .. } = sides else { return sides.live.to_buf() };
     if loaded == live {
         return written.to_buf();
     }
@@ -123,16 +126,24 @@ fn patched(catalog: &Catalog, shape: &Shape, sides: Sides) -> JsonBuf {
         },
         (Shape::Asset { .. }, Kind::String) => live.get("$asset").unwrap_or(live).to_buf(),
         (Shape::Set(item), _) if are_arrays => patched_set(catalog, item, written, loaded, live),
-        (shape, _) if are_arrays && written.items().count() == loaded.items().count() => {
-            patched_list(catalog, shape, written, loaded, live)
-        }
+        (shape, _) if are_arrays => patched_list(catalog, shape, written, sides),
         _ => live.to_buf(),
     }
 }
 
 /// Each live item takes the text of the loaded item that it equals, or else of the one after its neighbour's.
-fn patched_list(catalog: &Catalog, shape: &Shape, written: Json, loaded: Json, live: Json) -> JsonBuf {
-    let mut old: Vec<_> = written.items().zip(loaded.items()).enumerate().map(Some).collect();
+/// Items that could not be loaded stay, after the others.
+fn patched_list(catalog: &Catalog, shape: &Shape, written: Json, sides: Sides) -> JsonBuf {
+    let Sides { loaded, live, skipped, .. } = sides;
+    let count = loaded.items().count();
+    let has_more = written.items().count() > count;
+    let skipped: FxHashSet<_> = skipped.iter().filter(|_| has_more).map(JsonBuf::as_json).collect();
+    let (unread, mut read): (Vec<_>, Vec<_>) =
+        written.items().partition(|item| has_more && skipped.contains(&item.to_inline().as_json()));
+    if read.len() != count {
+        read.clear();
+    }
+    let mut old: Vec<_> = read.into_iter().zip(loaded.items()).enumerate().map(Some).collect();
     let live: Vec<_> = live.items().collect();
     let in_place = |(index, &item)| old.get_mut::<usize>(index)?.take_if(|(_, (_, loaded))| *loaded == item);
     let mut pairs: Vec<_> = live.iter().enumerate().map(in_place).collect();
@@ -148,19 +159,20 @@ fn patched_list(catalog: &Catalog, shape: &Shape, written: Json, loaded: Json, l
         for (index, (pair, live)) in pairs.into_iter().zip(live).enumerate() {
             let pair = pair.or_else(|| old.get_mut(next)?.take()).inspect(|(index, _)| next = index + 1);
             let (written, loaded) = pair.map(|(_, texts)| texts).unzip();
-            let sides = Sides { written, loaded: loaded.unwrap_or(Json::NULL), live };
+            let sides = Sides { written, loaded: loaded.unwrap_or(Json::NULL), live, ..sides };
             let item = catalog.part(shape, None, &index.to_string()).map_or(&Shape::Any, |part| part.shape);
             array.item().json(patched(catalog, item, sides).as_json());
         }
+        unread.into_iter().for_each(|item| array.item().json(item));
     })
 }
 
 /// A set is saved sorted, so its items are matched with the file's by what they say, not by their place.
 fn patched_set(catalog: &Catalog, shape: &Shape, written: Json, loaded: Json, live: Json) -> JsonBuf {
     let plain = |item: Json| catalog.marked(shape, catalog.canonical(shape, item).as_json());
-    let [before, after] = [loaded, live].map(|set| set.items().map(plain).collect::<rustc_hash::FxHashSet<_>>());
+    let [before, after] = [loaded, live].map(|set| set.items().map(plain).collect::<FxHashSet<_>>());
     let own: Vec<_> = written.items().map(|item| (plain(item), item)).collect();
-    let matched: rustc_hash::FxHashSet<_> = own.iter().map(|(plain, _)| plain).collect();
+    let matched: FxHashSet<_> = own.iter().map(|(plain, _)| plain).collect();
     if before.difference(&after).any(|gone| !matched.contains(gone)) {
         return live.to_buf();
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bevy_asset::{Asset, Handle};
 use bevy_ecs::entity::Entity;
 use maquette_document::{
-    Address, Anchor, AssetPath, Json, NodeId, NodeRef, Origin,
+    Address, Anchor, AssetPath, Json, JsonBuf, NodeId, NodeRef, Origin,
     json::{Kind, ValueWriter},
 };
 use rustc_hash::FxHashMap;
@@ -45,6 +45,8 @@ pub(crate) struct Met {
     pub repeated_key: bool,
     /// Reading: why values were not loaded, where the catalog cannot tell.
     pub failures: Vec<String>,
+    /// Reading: the items that are left out of their lists, each on one line.
+    pub skipped: Vec<JsonBuf>,
     /// Writing: entities that have no address, and were written as `null`.
     pub strays: Vec<Entity>,
     /// Writing: the types of values that could not be written.

@@ -3,7 +3,11 @@
 use bevy_asset::UntypedHandle;
 use bevy_ecs::entity::Entity;
 use bevy_reflect::{PartialReflect, Reflect, ReflectDeserialize, ReflectMut, enums::DynamicEnum, map::Map};
-use maquette_document::{Json, JsonBuf, catalog::Shape, json::Kind};
+use maquette_document::{
+    Json, JsonBuf,
+    catalog::Shape,
+    json::{Cursor, Kind},
+};
 use smallvec::SmallVec;
 
 use super::{
@@ -35,6 +39,16 @@ impl NodeSerializeContext<'_> {
             self.reject(plan, json);
         }
         was_read
+    }
+
+    /// Reads the next value. The common containers are stepped through, so that what nests is not skipped first.
+    #[inline]
+    fn read_next(&mut self, plan: PlanId, target: Target, cursor: &mut Cursor) {
+        match (&self.plans[plan].form, cursor.kind()) {
+            (Form::Fields(Fields::Named(fields)), Kind::Object) => _ = self.read_named(fields, target, cursor, None),
+            (Form::List(item), Kind::Array) => _ = self.read_list(*item, target, cursor),
+            _ => _ = self.read(plan, target, cursor.value()),
+        }
     }
 
     #[cold]
@@ -91,8 +105,8 @@ impl NodeSerializeContext<'_> {
                 let data = if *wrapped { json.get("Some")? } else { json };
                 self.read_some(some, *inner, target, data)?;
             }
-            Form::List(item) => self.read_items(*item, target, json)?,
-            Form::Set(item) => self.read_items(*item, target, json)?,
+            Form::List(item) => self.read_list(*item, target, &mut Cursor::new(json))?,
+            Form::Set(item) => self.read_set(*item, target, json)?,
             Form::Map { key, value, is_object } => self.read_map([*key, *value], *is_object, target, json)?,
             Form::Enum { variants, tag: Some(tag) } => {
                 let named = (json.kind() == Kind::Object).then(|| json.get(tag))?;
@@ -180,8 +194,8 @@ impl NodeSerializeContext<'_> {
     fn read_fields(&mut self, fields: &Fields, target: Target, json: Json, tag: Option<&str>) -> Option<()> {
         match fields {
             Fields::None if tag.is_none() => {}
-            Fields::None => self.read_named(&[], target, json, tag)?,
-            Fields::Named(fields) => self.read_named(fields, target, json, tag)?,
+            Fields::None => self.read_named(&[], target, &mut Cursor::new(json), tag)?,
+            Fields::Named(fields) => self.read_named(fields, target, &mut Cursor::new(json), tag)?,
             Fields::Single(plan) => match &self.plans[*plan].form {
                 Form::Fields(fields) => self.read_fields(fields, field_mut(target, 0)?, json, tag)?,
                 _ => self.read(*plan, field_mut(target, 0)?, json).then_some(())?,
@@ -199,22 +213,30 @@ impl NodeSerializeContext<'_> {
         Some(())
     }
 
-    fn read_named(&mut self, fields: &[FieldPlan], target: Target, json: Json, tag: Option<&str>) -> Option<()> {
+    fn read_named(
+        &mut self,
+        fields: &[FieldPlan],
+        target: Target,
+        cursor: &mut Cursor,
+        tag: Option<&str>,
+    ) -> Option<()> {
+        let mut next = (cursor.kind() == Kind::Object).then(|| cursor.first_key())?;
         // Fields beyond 128 share bits, which at worst takes the careful way for nothing.
         let mut seen = 0u128;
-        for (key, value) in json.members() {
+        while let Some(key) = next {
             let key = key.as_str()?;
-            let Some(index) = fields.iter().position(|field| field.name == key) else {
-                let is_unknown = tag != Some(&key);
-                (self.met.unknown_name, self.met.fault) =
-                    (self.met.unknown_name | is_unknown, self.met.fault | is_unknown);
-                continue;
-            };
-            self.met.repeated_key |= seen & (1 << (index % 128)) != 0;
-            seen |= 1 << (index % 128);
-            self.read(fields[index].plan, field_mut(target, index)?, value);
+            if let Some(index) = fields.iter().position(|field| field.name == key) {
+                self.met.repeated_key |= seen & (1 << (index % 128)) != 0;
+                seen |= 1 << (index % 128);
+                self.read_next(fields[index].plan, field_mut(target, index)?, cursor);
+            } else {
+                self.met.unknown_name |= tag != Some(&key);
+                self.met.fault |= tag != Some(&key);
+                cursor.value();
+            }
+            next = cursor.next_key();
         }
-        (json.kind() == Kind::Object).then_some(())
+        Some(())
     }
 
     /// A new item, to read `json` into.
@@ -228,33 +250,40 @@ impl NodeSerializeContext<'_> {
     }
 
     /// Only a concrete value can be read into, and a dynamic one becomes concrete by entering its collection.
-    fn read_items(&mut self, plan: PlanId, target: Target, json: Json) -> Option<()> {
-        let items = (json.kind() == Kind::Array).then(|| json.items())?;
-        match target.reflect_mut() {
-            ReflectMut::List(list) => {
-                list.drain();
-                for json in items {
-                    if let Some(item) = self.new_item(plan, json) {
-                        list.push(item);
-                        self.read(plan, list.get_mut(list.len() - 1)?, json);
-                    }
-                }
-            }
-            ReflectMut::Set(set) => {
-                set.drain();
-                let read = |json| {
-                    let mut item = self.new_item(plan, json)?;
-                    if item.is_dynamic() {
-                        set.insert_boxed(item);
-                        item = set.drain().pop()?;
-                    }
-                    self.read(plan, &mut *item, json).then_some(item)
-                };
-                let items: Vec<_> = items.filter_map(read).collect();
-                items.into_iter().for_each(|item| _ = set.insert_boxed(item));
-            }
-            _ => {}
+    fn read_list(&mut self, plan: PlanId, target: Target, cursor: &mut Cursor) -> Option<()> {
+        let list = target.reflect_mut().as_list().ok()?;
+        let mut more = (cursor.kind() == Kind::Array).then(|| cursor.first_item())?;
+        if !list.is_empty() {
+            list.drain();
         }
+        while more {
+            let json = cursor.value();
+            match self.new_item(plan, json) {
+                Some(item) => {
+                    list.push(item);
+                    self.read(plan, list.get_mut(list.len() - 1)?, json);
+                }
+                None => self.met.skipped.push(json.to_inline()),
+            }
+            more = cursor.next_item();
+        }
+        Some(())
+    }
+
+    fn read_set(&mut self, plan: PlanId, target: Target, json: Json) -> Option<()> {
+        let items = (json.kind() == Kind::Array).then(|| json.items())?;
+        let set = target.reflect_mut().as_set().ok()?;
+        set.drain();
+        let read = |json| {
+            let mut item = self.new_item(plan, json)?;
+            if item.is_dynamic() {
+                set.insert_boxed(item);
+                item = set.drain().pop()?;
+            }
+            self.read(plan, &mut *item, json).then_some(item)
+        };
+        let items: Vec<_> = items.filter_map(read).collect();
+        items.into_iter().for_each(|item| _ = set.insert_boxed(item));
         Some(())
     }
 
@@ -273,9 +302,13 @@ impl NodeSerializeContext<'_> {
             entries.extend(self.entry(plans, map, [meant.as_ref().map_or(key, JsonBuf::as_json), value]));
         }
         for pair in json.items() {
-            match pair.items().collect::<SmallVec<[_; 2]>>()[..] {
-                [key, value] => entries.extend(self.entry(plans, map, [key, value])),
-                _ => self.met.fault = true,
+            let sides = pair.items().collect::<SmallVec<[_; 2]>>().into_inner().ok();
+            match sides.and_then(|sides| self.entry(plans, map, sides)) {
+                Some(entry) => entries.push(entry),
+                None => {
+                    self.met.fault = true;
+                    self.met.skipped.push(pair.to_inline());
+                }
             }
         }
         entries.into_iter().for_each(|(key, value)| self.met.fault |= map.insert_boxed(key, value).is_some());

@@ -9,7 +9,7 @@ use bevy_ecs::{
     relationship::RelationshipHookMode,
 };
 use bevy_reflect::PartialReflect;
-use bevy_transform::prelude::*;
+use bevy_transform::{components::TransformTreeChanged, prelude::*};
 
 use crate::SceneId;
 
@@ -49,18 +49,19 @@ impl Common {
     #[inline]
     pub fn insert_with(self, entity: &mut EntityWorldMut, data: impl Bundle) {
         macro_rules! insert {
-            ($bundle:expr; $next:expr $(, $rest:expr)*) => {
+            ($($has:ident),*; $next:ident $(, $rest:ident)*) => {
                 match $next {
-                    Some(component) => insert!(($bundle, component); $($rest),*),
-                    None => insert!($bundle; $($rest),*),
+                    Some($next) => insert!($($has,)* $next; $($rest),*),
+                    None => insert!($($has),*; $($rest),*),
                 }
             };
-            ($bundle:expr;) => {
-                _ = entity.insert_with_relationship_hook_mode($bundle, RelationshipHookMode::Skip)
+            ($($has:ident),*;) => {
+                _ = entity.insert_with_relationship_hook_mode(($($has),*), RelationshipHookMode::Skip)
             };
         }
         let Self { scene, transform, global, parent, children, name } = self;
-        insert!((scene, transform, global, data); parent, children, name);
+        let changed = TransformTreeChanged;
+        insert!(scene, transform, global, changed, data; parent, children, name);
     }
 }
 

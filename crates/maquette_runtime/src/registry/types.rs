@@ -60,7 +60,7 @@ struct Draft {
 struct Cached(Arc<Types>);
 
 fn reflected_count(world: &World) -> usize {
-    world.get_resource::<AppTypeRegistry>().map_or(0, |types| types.read().iter().count())
+    world.get_resource::<AppTypeRegistry>().map_or(0, |types| types.read().iter().size_hint().0)
 }
 
 impl Types {

@@ -1,6 +1,6 @@
 //! Giving new entities their nodes' data: first all entities, so that every reference has a target, then each whole.
 
-use std::borrow::Cow;
+use std::{any::TypeId, borrow::Cow};
 
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 use bevy_transform::prelude::*;
@@ -13,7 +13,7 @@ use super::{
     loaded::Notes,
 };
 use crate::{
-    MainCamera, NodeDisabled, NodeSerializeContext, Placeholder, SceneId,
+    CameraNode, MainCamera, NodeDisabled, NodeSerializeContext, Placeholder, SceneId,
     codec::Loader,
     registry::{Common, Kind, Types},
 };
@@ -77,6 +77,14 @@ struct Above {
     disabled: bool,
 }
 
+/// A node that is yet to be filled.
+struct Visit {
+    key: NodeKey,
+    entity: Entity,
+    /// Below the first of those being filled.
+    depth: usize,
+}
+
 impl<'a> Filler<'a> {
     /// Fills the entities of `tops`, which go under `parent`, and of the nodes beneath them that are new too.
     pub fn fill(
@@ -89,33 +97,41 @@ impl<'a> Filler<'a> {
         let outer = parent.and_then(|parent| world.get_entity(parent).ok());
         let global = outer.and_then(|outer| outer.get().copied()).unwrap_or_default();
         let above = Above { entity: parent, global, disabled: outer.is_some_and(|outer| outer.contains::<Disabled>()) };
-        let entities =
-            |nodes: &[(NodeRef, Above)]| nodes.iter().filter_map(|(node, _)| self.table.entity(node.key())).collect();
-        let mut open: Vec<_> = tops.into_iter().map(|top| (top, above)).collect();
+        let table = self.table;
+        let at = |key, depth| Some(Visit { key, entity: table.entity(key)?, depth });
+        let Some(scene) = tops.first().map(NodeRef::scene) else { return };
+        let mut open: Vec<_> = tops.into_iter().filter_map(|top| at(top.key(), 0)).collect();
         let mut lost = Vec::new();
         match (parent, outer) {
-            (Some(parent), Some(_)) => list_children(world, parent, entities(&open)),
-            (Some(_), None) => lost.extend(open.drain(..).map(|(top, _)| top)),
+            (Some(parent), Some(_)) => list_children(world, parent, open.iter().map(|top| top.entity).collect()),
+            (Some(_), None) => lost.extend(open.drain(..).filter_map(|top| scene.node(top.key))),
             (None, _) => {}
         }
         open.reverse();
-        while let Some((node, above)) = open.pop() {
-            let Some(mut entity) = self.table.entity(node.key()).and_then(|entity| world.get_entity_mut(entity).ok())
-            else {
+        let mut lineage = vec![above];
+        while let Some(Visit { key, entity, depth }) = open.pop() {
+            let Some(node) = scene.node(key) else { continue };
+            let Ok(mut entity) = world.get_entity_mut(entity) else {
                 lost.push(node);
                 continue;
             };
-            let transform = transform_of(node.pose());
+            let (transform, above) = (transform_of(node.pose()), &lineage[depth]);
+            let parent = above.entity.map(ChildOf);
             let own = Above {
                 entity: Some(entity.id()),
                 global: above.global * transform,
                 disabled: above.disabled || !node.enabled(),
             };
-            let first_child = open.len();
-            open.extend(node.children().filter(|child| is_new(child.key())).map(|child| (child, own)));
-            let mut children: Vec<Entity> =
-                open[first_child..].iter().filter_map(|(child, _)| self.table.entity(child.key())).collect();
-            open[first_child..].reverse();
+            let (first_child, mut below) = (open.len(), node.children());
+            while let Some(child) = below.next_key() {
+                open.extend(at(child, depth + 1).filter(|_| is_new(child)));
+            }
+            let mut children: Vec<Entity> = open[first_child..].iter().map(|child| child.entity).collect();
+            if !children.is_empty() {
+                open[first_child..].reverse();
+                lineage.truncate(depth + 1);
+                lineage.push(own);
+            }
             // A hook of an earlier node may have given this one children already.
             if entity.archetype().component_count() > 0 {
                 children.extend(entity.get::<Children>().into_iter().flatten());
@@ -127,11 +143,11 @@ impl<'a> Filler<'a> {
                 scene: self.scene,
                 transform,
                 global: own.global,
-                parent: above.entity.map(ChildOf),
+                parent,
                 children: (!children.is_empty()).then(|| Children::from_collection_risky(children)),
                 name: self.names.then(|| name_of(node)).flatten(),
             };
-            self.fill_one(&mut entity, node, common);
+            self.fill_one(&mut entity, node, &mut Some(common));
         }
         // What the game despawned stays gone, and with it all that would go beneath it.
         let beneath = lost.iter().flat_map(NodeRef::subtree).filter(|(node, _)| is_new(node.key()));
@@ -139,11 +155,10 @@ impl<'a> Filler<'a> {
     }
 
     #[inline]
-    fn fill_one(&mut self, entity: &mut EntityWorldMut, node: NodeRef<'a>, common: Common) {
+    fn fill_one(&mut self, entity: &mut EntityWorldMut, node: NodeRef<'a>, common: &mut Option<Common>) {
         let (id, kind) = (entity.id(), self.types.type_of(node.data()));
         let components = self.components(node);
         let is_required = |component: &Kind| kind.is_some_and(|kind| kind.requires.contains(&component.type_id));
-        let mut common = Some(common);
         // A component that the type requires goes first, so that no hook sees a default in place of the file's value.
         if kind.is_some_and(|kind| kind.relates) || components.iter().any(|(component, _)| is_required(component)) {
             if let Some(common) = common.take() {
@@ -154,7 +169,7 @@ impl<'a> Filler<'a> {
                 .filter(|(component, _)| is_required(component))
                 .for_each(|&(kind, data)| self.load(entity, kind, data));
         }
-        self.load_type(entity, node, kind, &mut common);
+        self.load_type(entity, node, kind, common);
         components
             .iter()
             .filter(|(component, _)| !is_required(component))
@@ -192,7 +207,7 @@ impl<'a> Filler<'a> {
         common: &mut Option<Common>,
     ) {
         let data = node.data();
-        if node.is_camera() {
+        if kind.map_or_else(|| node.is_camera(), |kind| kind.type_id == TypeId::of::<CameraNode>()) {
             self.notes.cameras.insert(node.key());
         }
         if entity.is_despawned()

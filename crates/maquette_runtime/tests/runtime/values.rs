@@ -335,6 +335,19 @@ fn a_value_that_only_the_type_can_judge_is_reported_when_it_is_wrong() {
     }
 }
 
+#[derive(Component, Reflect)]
+struct Counts {
+    counts: Vec<NonZeroU8>,
+}
+
+#[test]
+fn an_item_that_cannot_be_loaded_stays_when_the_game_changes_its_list() {
+    let mut stage = load::<Counts>(r#"{"counts": [1, "many", 2]}"#);
+    stage.change("0", |it: &mut Counts| it.counts.extend(NonZeroU8::new(3)));
+    stage.save();
+    assert_eq!(stage.value("0", "props/counts"), r#"[1, 2, 3, "many"]"#);
+}
+
 #[test]
 fn a_path_is_read_from_the_scenes_folder_and_keeps_its_form() {
     let mut stage = load::<Opaque>(r#"{"icon": "a.png", "shape": {"$asset": "asset://b.glb"}}"#);
