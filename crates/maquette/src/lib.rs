@@ -57,3 +57,7 @@ struct GettingStarted;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/game.md")]
 struct ScenesInAGame;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

@@ -30,6 +30,8 @@ pub struct Changes {
     pub moved: Vec<NodeKey>,
     /// Nodes that gained children or may have them in another order. `None` is the top level.
     pub reordered: Vec<Option<NodeKey>>,
+    /// Whether any node that stays may have moved, to another parent or among its siblings.
+    pub has_moves: bool,
 }
 
 impl Changes {
@@ -257,6 +259,7 @@ impl Comparison<'_> {
             let parent = scene.parent_key(key);
             let moved = old_parent.map(|old| fates.get(&old).copied().unwrap_or(Some(old))) != parent.map(Some);
             changes.moved.extend(moved.then_some(key));
+            changes.has_moves |= moved || shifted;
             changes.reordered.extend((moved || shifted).then_some(parent));
         }
         changes.reordered.sort_unstable();

@@ -1,9 +1,11 @@
 //! Making a world follow its scene, writing only what changed.
 
+use std::collections::BTreeSet;
+
 use bevy_ecs::{entity::EntityHashMap, prelude::*};
 use bevy_transform::prelude::*;
 use maquette_document::{
-    Address, Changes, Json, JsonBuf, Node, NodeId, NodeKey, NodeRef, Resolved,
+    Address, Changes, Json, JsonBuf, Node, NodeId, NodeKey, NodeRef, Place, Resolved,
     catalog::{Seen, Shape},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -59,7 +61,7 @@ impl LoadedScene {
         let entities = world.spawn_batch(std::iter::repeat_n((), changes.added.len()));
         changes.added.iter().zip(entities).for_each(|(&key, entity)| self.table.insert(key, entity));
         let outer = self.options.parent;
-        self.with_filler(world, |world, scene, mut filler| {
+        let disordered = self.with_filler(world, |world, scene, mut filler| {
             let turnover = Turnover::new(scene, changes);
             let referrers = if turnover.first_ids.is_empty() {
                 Vec::new()
@@ -75,6 +77,13 @@ impl LoadedScene {
                     tops.entry(parent_of(node)).or_default().push(node);
                 }
             }
+            // New nodes are put last, with all beneath them in order. Most often that is their place.
+            let is_last = |node: NodeRef| !node.is_inherited() && Place::after(node).before.is_none();
+            let misplaced = tops.values().filter(|tops| !matches!(tops[..], [only] if is_last(only)));
+            let disordered = match changes.has_moves {
+                true => changes.reordered.clone(),
+                false => misplaced.flatten().map(|top| top.parent().map(|parent| parent.key())).collect(),
+            };
             tops.into_iter()
                 .for_each(|(parent, tops)| filler.fill(world, parent, tops, |key| turnover.added.contains(&key)));
             let moves = changes.moved.iter().filter_map(|&key| Some((table.entity(key)?, parent_of(scene.node(key)?))));
@@ -92,8 +101,9 @@ impl LoadedScene {
             {
                 filler.revise(world, node, None, &turnover);
             }
+            disordered
         });
-        changes.reordered.iter().for_each(|&parent| self.order_children(world, parent));
+        BTreeSet::from_iter(disordered).into_iter().for_each(|parent| self.order_children(world, parent));
         if !changes.is_empty() {
             self.mark_main_camera(world);
         }
