@@ -93,10 +93,17 @@ impl Flat {
             *indices.entry(node.key()) = Some(index);
             let (layout, local) = (node.layout(), node.to_node());
             let mut is_unknown = false;
-            let rooted = scene.catalog().rewrite(&local, layout, None, |seen| {
-                is_unknown |= matches!(seen, Seen::Loose(_));
-                let Seen::Asset(link) = seen else { return None };
-                Some((link.token, JsonBuf::string(&spell(&link.path))))
+            let rooted = scene.catalog().rewrite(&local, layout, None, |seen| match seen {
+                Seen::Asset(link) => Some((link.token, JsonBuf::string(&spell(&link.path)))),
+                // A variant's file may put its root's id first, where no other file does.
+                Seen::Node(link) if link.address.ids().len() > 1 => {
+                    let target = scene.find(&link.address).filter(|target| target.unit.is_variant)?;
+                    Some(link.retarget(Some(&target.address())))
+                }
+                _ => {
+                    is_unknown |= matches!(seen, Seen::Loose(_));
+                    None
+                }
             });
             if is_unknown && node.unit.flat().is_some() {
                 homes.extend(Home::inherited(node, index, &mut spell));

@@ -197,8 +197,7 @@ impl Resolved {
     pub(crate) fn split<'a>(&self, address: &'a [NodeId]) -> Option<(Slot, &'a [NodeId])> {
         let (first, rest) = address.split_first()?;
         if let Some(slot) = self.document.slot_of(*first) {
-            // The root of a variant adds no step.
-            return Some((slot, if !rest.is_empty() && self.unit(slot).is_variant { address } else { rest }));
+            return Some((slot, rest));
         }
         let root = self.document.tree.first(Slot::FILE).filter(|&root| self.unit(root).is_variant)?;
         (!self.document.by_id.contains_key(first)).then_some((root, address))

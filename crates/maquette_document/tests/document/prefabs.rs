@@ -231,3 +231,11 @@ fn a_missing_or_looping_prefab_is_a_placeholder_at_any_depth_and_comes_back() {
         assert_eq!(value(&scene, "41/9/3", "props/intensity").unwrap(), "5");
     }
 }
+
+#[test]
+fn a_reference_that_starts_at_the_root_of_a_variant_holds_in_its_instances() {
+    let night = r#"{"id": 100, "prefab": "gate", "children": [{"id": 20, "props": {"to": {"$node": "100/9/3"}}}]}"#;
+    let level = r#"{"id": 0, "name": "R", "children": [{"id": 41, "prefab": "night"}]}"#;
+    let scene = open_among(&[("level", level), ("night", night), ("gate", GATE), ("props/lamp", LAMP)]);
+    assert_eq!(target(&scene, "41/20", "props/to").unwrap(), "/R/Gate/Lamp/Bulb");
+}
