@@ -12,12 +12,12 @@ use bevy::{
 use bevy_egui::{
     EguiClipboard, EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
     EguiPostUpdateSet, PrimaryEguiContext,
-    egui::{self, FullOutput, ViewportId},
+    egui::{self, FullOutput},
 };
 use maquette::DrawSettings;
 use maquette_editor::Editor;
 
-use crate::{input, pace::Pace, picture};
+use crate::{input, picture};
 
 pub fn install(app: &mut App, path: Option<PathBuf>, state_folder: PathBuf) {
     let mut settings = EguiGlobalSettings { auto_create_primary_context: false, ..default() };
@@ -63,13 +63,11 @@ fn frame(
     let events = world.resource_mut::<input::Events>().take();
     let (mut context, mut rest, _) = panels.single_mut(world)?;
     let (context, mut output) = (context.get_mut().clone(), FullOutput::default());
-    let mut delay = None;
+
     for pass in input::passes(events, rest.take()) {
-        let pass = context.run_ui(pass, |ui| editor.ui(ui, world));
-        delay = pass.viewport_output.get(&ViewportId::ROOT).map(|root| root.repaint_delay);
-        output.append(pass);
+        output.append(context.run_ui(pass, |ui| editor.ui(ui, world)));
     }
-    world.resource_mut::<Pace>().panels_due = delay;
+
     world.insert_non_send(editor);
     panels.single_mut(world)?.2.0 = Some(output);
     Ok(())

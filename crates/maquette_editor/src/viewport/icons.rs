@@ -134,7 +134,8 @@ impl Icons {
             let response = ui.interact(spot, ui.id().with(handle), Sense::hover());
             response
                 .widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, format!("Icon of {}", node_label(node))));
-            if is_hovered {
+            // The gizmo stands where the name of a selected node would.
+            if is_hovered && edge.is_empty() {
                 super::caption(ui, at + Vec2::X * (radius + THEME.gap), Align2::LEFT_CENTER, &node_label(node));
             }
         }
