@@ -156,7 +156,7 @@ impl SceneGraph {
     pub(super) fn share_prefabs(&mut self, world: &mut World) {
         // What a prefab has just gained may be an open scene too. Each round shares at least one more.
         for _ in 0..self.scenes.len() {
-            let mut has_shared = false;
+            let mut shared = Vec::new();
             for (scene, path) in self.scenes().filter_map(|scene| Some((scene.id, scene.path()?))) {
                 let Some(data) = resolved(world, scene).ok().filter(|_| self.library.contains(path)) else { continue };
                 if self.library.document(path).is_ok_and(|shared| Arc::ptr_eq(&shared, data.document())) {
@@ -167,18 +167,16 @@ impl SceneGraph {
                 if !self.gesture.is_empty() && others.iter().any(|other| other.node_count() > LIVE_NODES) {
                     continue;
                 }
-                // A document that the library holds is copied by its next edit, so only those in use stay there.
-                if others.iter().any(|other| other.prefabs().contains(path)) {
-                    self.library.insert(path, Ok(data.document().clone()));
-                    has_shared = true;
-                } else {
-                    self.library.forget(path);
-                }
+                self.library.insert(path, Ok(data.document().clone()));
+                shared.push((path.clone(), others.iter().any(|other| other.prefabs().contains(path))));
             }
-            if !has_shared {
+            if shared.is_empty() {
                 return;
             }
+            // Also a scene that has lost its last instance, since it would bring the old prefab back with the next.
             self.refresh_scenes(world);
+            // A document that the library holds is copied by its next edit, so only those in use stay there.
+            shared.iter().filter(|(_, is_used)| !is_used).for_each(|(path, _)| self.library.forget(path));
         }
     }
 

@@ -140,3 +140,15 @@ fn a_prefab_s_fault_is_listed_once_and_a_click_opens_it_there() {
     assert_eq!((rig.scene_node().name(), rig.selected()), ("gate".to_owned(), vec!["Ulf".to_owned()]));
     assert!(rig.has("1 error, 0 warnings"));
 }
+
+#[test]
+fn an_instance_that_comes_back_shows_its_prefab_as_it_is_now() {
+    let mut rig = gates();
+    rig.select(&["1", "2"]);
+    rig.keys_of(Command::Delete);
+    rig.open(GATE);
+    rig.set("7", "name", "\"Bert\"");
+    rig.open(LEVEL);
+    rig.keys_of(Command::Undo);
+    assert_eq!(rig.outline(), "Keep(North(Bert) South(Bert))");
+}

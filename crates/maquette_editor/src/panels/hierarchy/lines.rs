@@ -1,5 +1,6 @@
 //! Drawing one line of the Hierarchy, and what a click on it does.
 
+use bevy_ecs::entity_disabling::Disabled;
 use egui::{
     Id, Key, Margin, Rect, Response, TextEdit, Ui,
     text::{CCursor, CCursorRange},
@@ -44,7 +45,7 @@ impl Hierarchy {
         let (node, handle, name) = (entity.node(), entity.handle(), entity.name());
         let is_searching = !view.graph.search().is_empty();
         let has_children = node.children().next_key().is_some();
-        let is_dim = row.is_context || !node.enabled_in_hierarchy();
+        let is_dim = row.is_context || entity.entity().is_some_and(|own| view.world.get::<Disabled>(own).is_some());
         let missing = Some(node).filter(|&node| is_missing(node)).map(type_label).filter(|label| *label != name);
         let mut badge = Badge::of_node(node);
         badge.color = badge.color.gamma_multiply(if is_dim { 0.45 } else { 1.0 });
