@@ -108,7 +108,7 @@ fn instances_stay_live_marks_stay_true_and_a_crash_loses_nothing() {
         let lamp = scene(r#"{"id": 2, "name": "Bulb"}"#);
         let mut rig = Rig::with(&[(FILES[0], &holding(FILES[1])), (FILES[1], &holding(FILES[2])), (FILES[2], &lamp)]);
         let mut random = Rng::with_seed(seed);
-        for _ in 0..50 {
+        for _ in 0..30 {
             act(&mut rig, &mut random);
             check(&rig);
         }

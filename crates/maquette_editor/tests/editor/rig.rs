@@ -115,6 +115,9 @@ impl Rig {
     /// Lets time pass for the editor, in no time at all.
     pub fn pass(&mut self, seconds: f64) {
         self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + seconds);
+        self.harness.step();
+        // From here the harness's own clock goes on.
+        self.harness.input_mut().time = None;
         self.harness.run();
     }
 
