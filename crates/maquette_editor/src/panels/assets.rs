@@ -187,7 +187,11 @@ impl Assets {
             expanded,
             detail: (folder.unwrap_or_default(), THEME.text_faint),
             is_selected: self.selected.as_ref() == Some(path),
-            ..TreeRow::new(Id::new(path), badge, if is_shapes { "Built-in shapes" } else { path.file_name() })
+            ..TreeRow::new(
+                Id::new(("asset", path)),
+                badge,
+                if is_shapes { "Built-in shapes" } else { path.file_name() },
+            )
         };
         let drawn = row.show(ui);
         let response = drawn.response;

@@ -131,8 +131,11 @@ pub(super) fn row_button(
 ) -> Response {
     // The scroll bar floats over the line's very end.
     let centre = pos2(row.rect.right() - 8.0 - (f32::from(slot) + 0.5) * THEME.row_height, row.rect.center().y);
-    let button =
-        ui.interact(Rect::from_center_size(centre, Vec2::splat(THEME.row_height)), row.id.with(slot), Sense::CLICK);
+    let button = ui.interact(
+        Rect::from_center_size(centre, Vec2::splat(THEME.row_height)),
+        row.id.with(("button", slot)),
+        Sense::CLICK,
+    );
     button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label()));
     if shows || (is_pointed_at(row) && ui.ctx().dragged_id().is_none()) {
         let color = if button.hovered() { THEME.text_strong } else { THEME.text_weak };

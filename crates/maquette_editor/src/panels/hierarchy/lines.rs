@@ -56,7 +56,7 @@ impl Hierarchy {
             detail: (missing.as_deref().unwrap_or_default(), THEME.missing_type),
             is_selected: entity.is_selected(),
             end: THEME.row_height + 4.0,
-            ..TreeRow::new(Id::new(handle), badge, &name)
+            ..TreeRow::new(Id::new(("node", handle)), badge, &name)
         };
         let (expanded, drawn) = (line.expanded, line.show(ui));
         let response = drawn.response;
@@ -166,7 +166,7 @@ fn scene_line(ui: &mut Ui, view: &mut View, scene: &SceneNode) {
         detail: (if scene.is_saved() { "" } else { "(unsaved)" }, THEME.warning),
         fill: THEME.raised,
         end: THEME.row_height + 4.0,
-        ..TreeRow::new(Id::new(id), badge, &name)
+        ..TreeRow::new(Id::new(("scene", id)), badge, &name)
     };
     let drawn = line.show(ui);
     let response = drawn.response;
