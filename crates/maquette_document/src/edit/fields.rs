@@ -126,6 +126,10 @@ impl Editing<'_> {
     fn write_override(&mut self, key: NodeKey, field: &FieldPath, value: Option<Json>) -> Result<(), EditError> {
         let node = self.node(key)?;
         let (catalog, address) = (node.scene().catalog().clone(), usable_address(node)?);
+        // An overridden node names its neighbours through its instance's id, and one that is shared has no target.
+        if let Some(instance) = node.instance().filter(|instance| node.scene().find(&instance.address()).is_none()) {
+            return Err(EditError::Damaged(instance.path()));
+        }
         let before = match node.prefab_error() {
             Some(_) => overridden_placeholder(node)?,
             None => node.to_node().into_owned(),

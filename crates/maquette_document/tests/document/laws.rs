@@ -232,13 +232,6 @@ fn no_edit_makes_a_reference_mean_another_node() {
             expected.values_mut().for_each(|target| *target = target.filter(|&key| new.node(key).is_some()));
             // Removing all but one of the nodes that share an id is how a person repairs them.
             let is_repair = matches!(edit, Edit::Remove { .. }) && codes(old).contains(&"duplicate-id");
-            // An overridden node names its neighbours through its instance's id, and one that is shared has no target.
-            if node.instance().is_some_and(|instance| old.find(&instance.address()).is_none()) {
-                let found = references(now);
-                expected
-                    .iter_mut()
-                    .for_each(|(field, target)| *target = target.filter(|_| found.get(field) != Some(&None)));
-            }
             assert!(is_named || is_repair || expected == references(now), "{node:?}\n{}", story(old, edit, new));
         }
     });
