@@ -1,7 +1,7 @@
 //! The Hierarchy, with the mouse and the keys.
 
 use egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use maquette_editor::Command;
 
 use crate::rig::{LEVEL, Rig, abc, outline, scene};
@@ -250,4 +250,29 @@ fn expanded_rows_are_remembered() {
     rig.keys_of(Command::Quit);
     let rig = rig.restart();
     assert!(rig.has("B") && !rig.has("C"));
+}
+
+#[test]
+fn resting_the_pointer_on_a_row_or_its_button_shows_its_tooltip() {
+    let mut rig = Rig::new(&scene(r#"{"id": 1, "type": "Ghost"}"#));
+    let fault = rig.harness.get_by_label_contains("unknown node type").accesskit_node().label().unwrap();
+    for (label, words) in [
+        ("keep.scene.json", "game/assets/levels"),
+        ("(Missing) Ghost", "Its data is safe"),
+        (&fault, "keep, line 1 ["),
+        ("Play", "play command"),
+    ] {
+        rig.get(label).hover();
+        for _ in 0..3 {
+            rig.pass(1.0);
+        }
+        assert!(rig.says(&words.replace('/', std::path::MAIN_SEPARATOR_STR)), "{label}");
+    }
+    for label in ["Close keep.scene.json", "Disable Keep"] {
+        rig.get(label).hover();
+        for _ in 0..3 {
+            rig.pass(1.0);
+        }
+        assert_eq!(rig.harness.query_all_by_label(label).count(), 2, "{label}");
+    }
 }

@@ -309,7 +309,8 @@ impl Panel<'_, '_> {
         ];
         for (place, (icon, label, index)) in turns.into_iter().enumerate() {
             let button = if place < 3 { cell::take_left(&mut rect, 18.0) } else { cell::take_right(&mut rect, 20.0) };
-            if cell::tool(ui, button, id.with(place), cell::plain(icon), &format!("{label} of {}", spot.name)).clicked()
+            if cell::tool(ui, button, id.with(("page", place)), cell::plain(icon), &format!("{label} of {}", spot.name))
+                .clicked()
             {
                 self.folds.turn_to(&spot.path, index);
             }

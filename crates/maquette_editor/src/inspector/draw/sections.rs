@@ -176,7 +176,7 @@ impl Panel<'_, '_> {
             rect.min.x += THEME.indent + 2.0;
             let value =
                 widgets::text_line(ui, &line.value, cell::font(), THEME.text_faint, rect.width() * 0.5).size().x;
-            let response = ui.interact(rect, id.with(index), Sense::hover());
+            let response = ui.interact(rect, id.with(("override", index)), Sense::hover());
             cell::describe(&response, egui::WidgetType::Other, &format!("Override of {}", line.label), &line.value);
             widgets::paint_text(
                 ui,
