@@ -20,7 +20,8 @@ pub struct InvalidJson(pub Refusal);
 impl JsonBuf {
     /// Builds a value piece by piece.
     pub fn write(write: impl FnOnce(ValueWriter<'_>)) -> Self {
-        let mut value = Self(String::new());
+        // Most values are short, and would otherwise grow several times.
+        let mut value = Self(String::with_capacity(24));
         value.rewrite(write);
         value
     }

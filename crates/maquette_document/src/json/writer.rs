@@ -160,7 +160,7 @@ fn append(out: &mut Option<&mut String>, text: &str) {
 
 #[inline]
 fn write_string(out: &mut String, text: &str) {
-    if text.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+    if text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
         let _ = write!(out, "{}", serde_json::Value::from(text));
     } else {
         out.push('"');

@@ -209,7 +209,7 @@ fn read_payload(mut reader: Reader, len: usize) -> Option<Document> {
             pose: Pose::IDENTITY,
             ..Index::default()
         };
-        for (part, flag) in index.pose.parts_mut().into_iter().zip(Flags::POSE) {
+        for (part, flag) in index.pose.parts_mut().into_iter().zip(Flags::PARTS) {
             if index.flags.contains(flag) {
                 *part = Vec3::new(reader.next()?, reader.next()?, reader.next()?);
             }

@@ -94,7 +94,7 @@ impl<'a> NodeRef<'a> {
     pub fn pose(&self) -> Pose {
         let mut pose = self.data.pose();
         if let Some(own) = self.written().filter(|_| self.unit.instance.is_some()) {
-            for ((part, own_part), flag) in pose.parts_mut().into_iter().zip(own.pose().parts()).zip(Flags::POSE) {
+            for ((part, own_part), flag) in pose.parts_mut().into_iter().zip(own.pose().parts()).zip(Flags::PARTS) {
                 if own.has(flag) {
                     *part = own_part;
                 }

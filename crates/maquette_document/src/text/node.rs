@@ -57,7 +57,9 @@ bitflags::bitflags! {
 }
 
 impl Flags {
-    /// The flags of all parts of a pose.
+    /// The flag of each of `Pose::PARTS`.
+    pub const PARTS: [Self; 3] = [Self::POSITION, Self::EULER, Self::SCALE];
+    /// All of those.
     pub const POSE: Self = Self::POSITION.union(Self::EULER).union(Self::SCALE);
 }
 
@@ -136,7 +138,7 @@ impl Node {
     /// The parts of the node's `transform` that are written and valid, with their keys.
     pub(crate) fn written_parts(&self) -> impl Iterator<Item = (&'static str, Vec3)> {
         let parts = Pose::PARTS.into_iter().zip(self.pose().parts());
-        parts.zip(Flags::POSE).filter(|&(_, flag)| self.has(flag)).map(|(part, _)| part)
+        parts.zip(Flags::PARTS).filter(|&(_, flag)| self.has(flag)).map(|(part, _)| part)
     }
 
     /// The node's `type`, `name`, `props` and `components`.

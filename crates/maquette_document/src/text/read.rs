@@ -364,7 +364,7 @@ impl<'a> Reader<'a> {
         while let Some(key) = next {
             let name = key.as_str().unwrap_or_default();
             if let Some(part) = Pose::PARTS.iter().position(|&part| part == name) {
-                let flag = Flags::from_bits_retain(1 << part);
+                let flag = Flags::PARTS[part];
                 let vector = self.vector()?;
                 valid &= vector.is_some() && !index.flags.contains(flag);
                 index.flags.set(flag, vector.is_some());

@@ -6,9 +6,10 @@ use bevy_ecs::entity::Entity;
 use bevy_reflect::{PartialReflect, ReflectRef};
 use maquette_document::{
     Json, JsonBuf,
-    json::{ObjectWriter, ValueWriter},
+    json::{Kind, ObjectWriter, ValueWriter},
     limits::MAX_VALUE_DEPTH,
 };
+use smallvec::SmallVec;
 
 use super::{
     NodeSerializeContext,
@@ -145,7 +146,8 @@ impl NodeSerializeContext<'_> {
         out: ValueWriter,
     ) -> Option<()> {
         let ReflectRef::Map(map) = value.reflect_ref() else { return None };
-        let mut entries: Vec<_> = map.iter().map(|(key, value)| (self.written(key_plan, key), value)).collect();
+        let mut entries: SmallVec<[_; 8]> =
+            map.iter().map(|(key, value)| (self.written(key_plan, key), value)).collect();
         entries.sort_by(|a, b| order(a.0.as_json(), b.0.as_json()));
         if is_object {
             let mut object = out.object();
@@ -168,6 +170,6 @@ impl NodeSerializeContext<'_> {
 
 /// The order of a set's items and a map's keys: integers by size, all else by its text.
 fn order(a: Json, b: Json) -> Ordering {
-    let key = |json: Json| json.text().parse::<i128>().ok();
+    let key = |json: Json| (json.kind() == Kind::Number).then(|| json.text().parse::<i128>().ok()).flatten();
     key(a).cmp(&key(b)).then_with(|| a.text().cmp(b.text()))
 }

@@ -37,7 +37,9 @@ impl Notes {
     #[inline]
     pub fn take_from(&mut self, context: &mut NodeSerializeContext, entity: Entity) {
         self.has_faults |= context.met.fault;
-        self.links.extend(context.met.links.drain(..).map(|id| (id, entity)));
+        while let Some(id) = context.met.links.pop() {
+            self.links.push((id, entity));
+        }
         if !context.met.failures.is_empty() {
             self.failures.entry(entity).or_default().append(&mut context.met.failures);
         }

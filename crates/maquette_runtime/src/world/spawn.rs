@@ -5,6 +5,7 @@ use std::{any::TypeId, borrow::Cow};
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 use bevy_transform::prelude::*;
 use maquette_document::{Json, Node, NodeKey, NodeRef, Pose, catalog::is_engine_type};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
@@ -77,6 +78,13 @@ struct Above {
     disabled: bool,
 }
 
+/// What a node's text says, as far as that is the same in every instance which shares it.
+struct Mold<'a> {
+    kind: Option<&'a Kind>,
+    components: Components<'a>,
+    transform: Transform,
+}
+
 /// A node that is yet to be filled.
 struct Visit {
     key: NodeKey,
@@ -108,14 +116,22 @@ impl<'a> Filler<'a> {
             (None, _) => {}
         }
         open.reverse();
-        let mut lineage = vec![above];
+        let (mut lineage, mut molds) = (vec![above], FxHashMap::default());
+        let has_repeats = scene.node_count() > 64 && !scene.document().is_baked();
         while let Some(Visit { key, entity, depth }) = open.pop() {
             let Some(node) = scene.node(key) else { continue };
             let Ok(mut entity) = world.get_entity_mut(entity) else {
                 lost.push(node);
                 continue;
             };
-            let (transform, above) = (transform_of(node.pose()), &lineage[depth]);
+            let single;
+            let mold = if has_repeats && node.is_inherited() {
+                &*molds.entry(std::ptr::from_ref(node.data())).or_insert_with(|| self.mold(node))
+            } else {
+                single = self.mold(node);
+                &single
+            };
+            let (transform, above) = (mold.transform, &lineage[depth]);
             let parent = above.entity.map(ChildOf);
             let own = Above {
                 entity: Some(entity.id()),
@@ -147,7 +163,7 @@ impl<'a> Filler<'a> {
                 children: (!children.is_empty()).then(|| Children::from_collection_risky(children)),
                 name: self.names.then(|| name_of(node)).flatten(),
             };
-            self.fill_one(&mut entity, node, &mut Some(common));
+            self.fill_one(&mut entity, node, mold, &mut Some(common));
         }
         // What the game despawned stays gone, and with it all that would go beneath it.
         let beneath = lost.iter().flat_map(NodeRef::subtree).filter(|(node, _)| is_new(node.key()));
@@ -155,9 +171,16 @@ impl<'a> Filler<'a> {
     }
 
     #[inline]
-    fn fill_one(&mut self, entity: &mut EntityWorldMut, node: NodeRef<'a>, common: &mut Option<Common>) {
-        let (id, kind) = (entity.id(), self.types.type_of(node.data()));
-        let components = self.components(node);
+    fn mold(&mut self, node: NodeRef<'a>) -> Mold<'a> {
+        let (kind, transform) = (self.types.type_of(node.data()), transform_of(node.pose()));
+        let components = if node.data().component_list().is_some() { self.components(node) } else { Components::new() };
+        Mold { kind, components, transform }
+    }
+
+    #[inline]
+    fn fill_one(&mut self, entity: &mut EntityWorldMut, node: NodeRef<'a>, mold: &Mold, common: &mut Option<Common>) {
+        let (id, &Mold { kind, ref components, .. }) = (entity.id(), mold);
+        self.context.source = Some((node, self.table));
         let is_required = |component: &Kind| kind.is_some_and(|kind| kind.requires.contains(&component.type_id));
         // A component that the type requires goes first, so that no hook sees a default in place of the file's value.
         if kind.is_some_and(|kind| kind.relates) || components.iter().any(|(component, _)| is_required(component)) {
