@@ -36,6 +36,16 @@ pub fn library_for(path: &Path) -> (Library, Origin) {
     project.map(|project| (project.library().clone(), project.origin(path))).unwrap_or_default()
 }
 
+/// The FILE and NODE that a command starts with.
+#[derive(clap::Args)]
+pub struct FileAndNode {
+    /// The scene
+    #[arg(value_parser = arguments::path())]
+    pub file: PathBuf,
+    /// An id, an address or a path of names
+    pub node: String,
+}
+
 pub struct SceneFile {
     pub path: PathBuf,
     pub scene: Resolved,

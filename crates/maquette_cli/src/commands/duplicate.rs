@@ -1,11 +1,13 @@
 //! `maquette duplicate`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use maquette_document::Edit;
 
-use crate::{Status, arguments, output::Output, scene_file::SceneFile};
+use crate::{
+    Status,
+    output::Output,
+    scene_file::{FileAndNode, SceneFile},
+};
 
 /// Copy a node with all beneath it, and print the copy's id
 ///
@@ -14,17 +16,14 @@ use crate::{Status, arguments, output::Output, scene_file::SceneFile};
 #[command(after_help = "Example:
   maquette duplicate keep.scene.json /Keep/Troll")]
 pub struct Args {
-    /// The scene
-    #[arg(value_parser = arguments::path())]
-    file: PathBuf,
-    /// An id, an address or a path of names
-    node: String,
+    #[command(flatten)]
+    at: FileAndNode,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Status> {
-        let mut file = SceneFile::open(&self.file)?;
-        let created = file.apply(Edit::duplicate(file.select(&self.node)?))?.created;
+        let mut file = SceneFile::open(&self.at.file)?;
+        let created = file.apply(Edit::duplicate(file.select(&self.at.node)?))?.created;
         file.save()?;
         created.into_iter().filter_map(|key| file.scene.node(key)).for_each(|copy| out.line(copy.address()));
         Ok(Status::Done)

@@ -1,11 +1,13 @@
 //! `maquette get`.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, anyhow, ensure};
 use maquette_document::{FieldPath, Json, JsonBuf, Layout, NodeRef};
 
-use crate::{Status, arguments, output::Output, scene_file::SceneFile};
+use crate::{
+    Status, arguments,
+    output::Output,
+    scene_file::{FileAndNode, SceneFile},
+};
 
 /// Print a value as it is written
 ///
@@ -15,19 +17,16 @@ use crate::{Status, arguments, output::Output, scene_file::SceneFile};
   maquette get keep.scene.json /Keep/Troll props/hp
   maquette get keep.scene.json 41/9")]
 pub struct Args {
-    /// The scene
-    #[arg(value_parser = arguments::path())]
-    file: PathBuf,
-    /// An id, an address or a path of names
-    node: String,
+    #[command(flatten)]
+    at: FileAndNode,
     /// The value's path; without it, the whole node except its children
     field: Option<String>,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Status> {
-        let file = SceneFile::open(&self.file)?;
-        let node = arguments::node(&file.scene, &self.node)?;
+        let file = SceneFile::open(&self.at.file)?;
+        let node = arguments::node(&file.scene, &self.at.node)?;
         let field = FieldPath::from(self.field.as_deref().unwrap_or_default());
         out.lines(&if field.segments().is_empty() { whole(node) } else { dedented(value(node, &field)?.as_json()) });
         Ok(Status::Done)

@@ -1,11 +1,12 @@
 //! `maquette revert`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use maquette_document::{Address, Edit, FieldPath, SelectError, Target};
 
-use crate::{Status, arguments, output, scene_file::SceneFile};
+use crate::{
+    Status, arguments, output,
+    scene_file::{FileAndNode, SceneFile},
+};
 
 /// Drop overrides, so that an instance follows its prefab again
 ///
@@ -14,20 +15,20 @@ use crate::{Status, arguments, output, scene_file::SceneFile};
 #[command(after_help = "Examples:
   maquette revert keep.scene.json 41/7 props/intensity
   maquette revert keep.scene.json /Keep/North")]
+#[command(mut_arg("node", |node| node.help("An instance, or a node inside one")))]
+// `mut_arg` moves an argument to the end, and FIELD must stay last.
+#[command(mut_arg("field", |field| field))]
 pub struct Args {
-    /// The scene
-    #[arg(value_parser = arguments::path())]
-    file: PathBuf,
-    /// An instance, or a node inside one
-    node: String,
+    #[command(flatten)]
+    at: FileAndNode,
     /// The one field to revert; without it, all of the node's, and of an instance all inside it
     field: Option<String>,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mut file = SceneFile::open(&self.file)?;
-        let node: Target = match (arguments::node(&file.scene, &self.node), self.node.parse::<Address>()) {
+        let mut file = SceneFile::open(&self.at.file)?;
+        let node: Target = match (arguments::node(&file.scene, &self.at.node), self.at.node.parse::<Address>()) {
             (Err(SelectError::NotFound { .. }), Ok(address)) => address.into(),
             (found, _) => found?.into(),
         };

@@ -1,11 +1,14 @@
 //! `maquette rm`.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
 use maquette_document::{Edit, FieldPath, Finding, NodeKey, Problem, Resolved, catalog::Seen};
 
-use crate::{Status, arguments, output, scene_file::SceneFile};
+use crate::{
+    Status, arguments, output,
+    scene_file::{FileAndNode, SceneFile},
+};
 
 /// Remove a node with all beneath it, or one of its fields
 ///
@@ -15,19 +18,16 @@ use crate::{Status, arguments, output, scene_file::SceneFile};
   maquette rm keep.scene.json /Keep/Troll
   maquette rm keep.scene.json /Keep/Troll components/Health")]
 pub struct Args {
-    /// The scene
-    #[arg(value_parser = arguments::path())]
-    file: PathBuf,
-    /// An id, an address or a path of names
-    node: String,
+    #[command(flatten)]
+    at: FileAndNode,
     /// The field, item or component to remove in place of the node
     field: Option<String>,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mut file = SceneFile::open(&self.file)?;
-        let node = arguments::node(&file.scene, &self.node)?;
+        let mut file = SceneFile::open(&self.at.file)?;
+        let node = arguments::node(&file.scene, &self.at.node)?;
         if let Some(field) = self.field.as_deref().map(FieldPath::from) {
             let (key, path) = (node.key(), node.path());
             let applied = file.apply(Edit::unset(key, field.clone()))?;

@@ -1,11 +1,12 @@
 //! `maquette set`.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, anyhow, bail};
 use maquette_document::{Edit, FieldPath, Finding, JsonBuf, NodeKey, Problem, Resolved};
 
-use crate::{Status, arguments, output, scene_file::SceneFile};
+use crate::{
+    Status, output,
+    scene_file::{FileAndNode, SceneFile},
+};
 
 /// Change or create a value
 ///
@@ -17,11 +18,8 @@ use crate::{Status, arguments, output, scene_file::SceneFile};
   maquette set keep.scene.json 41 transform/position/0 -2.5
   maquette set keep.scene.json 41/9 props/home '{"$node": 7}'"#)]
 pub struct Args {
-    /// The scene
-    #[arg(value_parser = arguments::path())]
-    file: PathBuf,
-    /// An id, an address or a path of names
-    node: String,
+    #[command(flatten)]
+    at: FileAndNode,
     /// The value's path; `-` as the last part appends to an array
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     field: String,
@@ -33,8 +31,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let value = parse(&self.json)?;
-        let mut file = SceneFile::open(&self.file)?;
-        let (key, field) = (file.select(&self.node)?, FieldPath::from(&*self.field));
+        let mut file = SceneFile::open(&self.at.file)?;
+        let (key, field) = (file.select(&self.at.node)?, FieldPath::from(&*self.field));
 
         let before = findings(&file.scene, key);
         file.apply(Edit::set(key, field.clone(), value))?;
@@ -42,7 +40,7 @@ impl Args {
         new.retain(|new| !before.iter().any(|old| (&old.problem, &old.field) == (&new.problem, &new.field)));
 
         // A node's props may not suit its new type, which is no reason to keep the old one.
-        let node = file.scene.node(key).map_or(self.node, |node| node.path());
+        let node = file.scene.node(key).map_or(self.at.node, |node| node.path());
         let is_refused = |finding: &&Finding| match finding.problem {
             Problem::WrongValue { .. } => field.member() != "type" || finding.field.as_ref() == Some(&field),
             _ => false,

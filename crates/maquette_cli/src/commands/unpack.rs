@@ -1,10 +1,12 @@
 //! `maquette unpack`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 
-use crate::{Status, arguments, output::Output, scene_file::SceneFile};
+use crate::{
+    Status,
+    output::Output,
+    scene_file::{FileAndNode, SceneFile},
+};
 
 /// Replace a prefab instance with its nodes, and print the id of the topmost
 ///
@@ -12,18 +14,16 @@ use crate::{Status, arguments, output::Output, scene_file::SceneFile};
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   maquette unpack keep.scene.json /Keep/North")]
+#[command(mut_arg("node", |node| node.help("The instance: an id or a path of names")))]
 pub struct Args {
-    /// The scene
-    #[arg(value_parser = arguments::path())]
-    file: PathBuf,
-    /// The instance: an id or a path of names
-    node: String,
+    #[command(flatten)]
+    at: FileAndNode,
 }
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<Status> {
-        let file = SceneFile::open(&self.file)?;
-        let change = file.scene.unpack(file.select(&self.node)?)?;
+        let file = SceneFile::open(&self.at.file)?;
+        let change = file.scene.unpack(file.select(&self.at.node)?)?;
         file.commit(&change, out)?;
         Ok(Status::Done)
     }
