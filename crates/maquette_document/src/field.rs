@@ -45,6 +45,17 @@ impl FieldPath {
         (address, path)
     }
 
+    /// This path in a message. The key of an override is given as the file has it.
+    pub(crate) fn quoted(&self) -> String {
+        match self.segments() {
+            [member, key, inside @ ..] if member == "overrides" => {
+                let inside = inside.iter().map(|segment| format!("/{}", escape(segment)));
+                format!("override `{key}{}`", inside.collect::<String>())
+            }
+            _ => format!("`{self}`"),
+        }
+    }
+
     /// The reverse of [`FieldPath::split_address`].
     pub fn after(&self, address: &[NodeId]) -> String {
         address.iter().map(NodeId::to_string).chain(self.0.iter().cloned()).collect::<Self>().to_string()

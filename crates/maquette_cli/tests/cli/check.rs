@@ -174,3 +174,26 @@ fn what_cannot_be_checked_is_not_a_pass() {
     folder.refuses("check", "export it from the game again");
     assert!(Folder::empty().run("check").err.contains("warning: no text file here is named *.scene.json"));
 }
+
+#[test]
+fn an_overridden_enum_tag_is_checked_and_its_key_is_shown_as_written() {
+    let folder = Folder::keep().with_schema();
+    let level = r#"{"name": "G", "prefab": "prefabs/gate.scene.json", "overrides": {"7/props/lightType": "Sun"}}"#;
+    folder.write("keep.scene.json", level);
+    let ran = folder.run("check --short");
+    assert_eq!(ran.status, Some(1));
+    assert!(ran.err.contains(": override `7/props/lightType` of /G: must be "), "{}", ran.err);
+    assert_eq!(column(&folder.json("check --json"), "code"), json!(["wrong-value"]));
+    folder.write("keep.scene.json", level.replace("Sun", "Spot"));
+    folder.ok("check --strict");
+}
+
+#[test]
+fn only_an_ignored_member_that_can_be_overridden_is_sent_to_the_overrides() {
+    let folder = Folder::keep().with_schema();
+    for (member, can_be) in [(r#""type": "Light""#, false), (r#""main": true"#, true)] {
+        folder.write("keep.scene.json", format!(r#"{{"prefab": "prefabs/gate.scene.json", {member}}}"#));
+        let said = folder.run("check --short").err;
+        assert!(said.contains("[ignored-member]") && said.contains("`overrides`") == can_be, "{said}");
+    }
+}

@@ -16,6 +16,7 @@ const FIXTURES: &[(&str, &str, &str)] = &[
     ("newer-version", "error", r#"{"version": 3, "root": {}}"#),
     ("limit", "error", r#"{"type": "Node", "props": DEEP}"#),
     ("baked", "error", "BAKED"),
+    ("damaged-bake", "error", "CUT BAKED"),
     ("unreadable", "error", r#"{"type": "Model", "props": {"path": ^"pipe.glb"}}"#),
     ("unknown-type", "warning", r#"{"type": ^"Troll"}"#),
     ("unknown-component", "warning", r#"{"type": "Node", "components": [{"type": ^"Burning", "data": {}}]}"#),
@@ -29,6 +30,7 @@ const FIXTURES: &[(&str, &str, &str)] = &[
     ("missing-prefab", "error", r#"{"children": [{"prefab": ^"none.scene.json"}]}"#),
     ("prefab-loop", "error", r#"{"children": [{"prefab": ^"a.scene.json"}]}"#),
     ("orphaned-override", "warning", r#"{"prefab": "lamp.scene.json", "overrides": {^"5/name": "B"}}"#),
+    ("unwritten-id", "warning", r#"{"prefab": "bare.scene.json", "overrides": {^"DERIVED/name": "B"}}"#),
     ("ignored-member", "warning", r#"{"prefab": "lamp.scene.json", ^"props": {"range": 1}}"#),
     ("missing-file", "error", r#"{"type": "Model", "props": {"path": ^"none.glb"}}"#),
     ("path-case", "error", r#"{"type": "Model", "props": {"path": ^"Props/crate.glb"}}"#),
@@ -46,13 +48,22 @@ fn each_fault_has_its_code_severity_and_place() {
     let folder =
         Folder::with(&[("assets/lamp.scene.json", &lamp), ("assets/props/crate.glb", ""), ("art/crate.glb", "")]);
     assert!(folder.program("mkfifo").arg("assets/pipe.glb").status().unwrap().success());
+    folder.write("assets/bare.scene.json", r#"{"children": [{"name": "A"}]}"#);
+    let derived = folder.json("get assets/bare.scene.json //A id").to_string();
     folder.ok("check assets --strict");
     for (code, severity, marked) in FIXTURES {
         let deep = "[".repeat(200) + &"]".repeat(200);
-        let text = marked.replace('^', "").replace("DEEP", &deep).replace("HERE", &folder.path(".").to_string_lossy());
-        folder.write("assets/a.scene.json", if text == "BAKED" { "" } else { &text });
-        if text == "BAKED" {
+        let text = marked
+            .replace('^', "")
+            .replace("DERIVED", &derived)
+            .replace("DEEP", &deep)
+            .replace("HERE", &folder.path(".").to_string_lossy());
+        folder.write("assets/a.scene.json", if text.ends_with("BAKED") { "" } else { &text });
+        if text.ends_with("BAKED") {
             folder.ok("bake assets/lamp.scene.json assets/a.scene.json");
+        }
+        if text == "CUT BAKED" {
+            folder.write("assets/a.scene.json", &folder.files()["assets/a.scene.json"][..30]);
         }
         let ran = folder.run("check assets/a.scene.json assets --json");
         let found: Vec<serde_json::Value> = serde_json::from_str(&ran.out).unwrap();

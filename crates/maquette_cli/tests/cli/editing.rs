@@ -161,3 +161,34 @@ fn a_list_is_edited_as_a_tree_is() {
     folder.ok("mv a.scene.json /B/A / --index 0");
     assert_eq!(column(&folder.json("tree a.scene.json --json"), "path"), json!(["/A", "/B"]));
 }
+
+#[test]
+fn appending_to_what_is_absent_makes_an_array() {
+    let folder = Folder::keep();
+    for node in ["8", "41/9"] {
+        for field in ["props/l", "props/deep/l", "components/New/l"] {
+            folder.ok(&format!("set keep.scene.json {node} {field}/- 1"));
+            folder.ok(&format!("set keep.scene.json {node} {field}/- 2"));
+            assert_eq!(folder.json(&format!("get keep.scene.json {node} {field}")).to_string(), "[1,2]");
+        }
+    }
+}
+
+#[test]
+fn an_empty_name_is_never_suggested() {
+    let folder = Folder::with(&[("a.scene.json", r#"{"name": "R", "children": [{"name": ""}, {}]}"#)]);
+    assert_eq!(folder.run("get a.scene.json /R/x").err, "error: there is no node /R/x\n");
+}
+
+#[test]
+fn a_prefab_without_ids_can_be_overridden_once_it_is_formatted() {
+    let folder = Folder::with(&[
+        ("p.scene.json", r#"{"name": "P", "children": [{"name": "c", "type": "Light"}]}"#),
+        ("u.scene.json", r#"{"name": "u", "children": [{"prefab": "p.scene.json"}]}"#),
+    ]);
+    let set = "set u.scene.json /u/P/c props/intensity 3";
+    folder.refuses(set, "run `maquette fmt` on the prefab p.scene.json");
+    folder.ok("fmt p.scene.json");
+    folder.ok(set);
+    folder.ok("check --strict");
+}

@@ -112,6 +112,10 @@ pub fn is_engine_type(key: &str) -> bool {
 pub fn near_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let lower = Some(typed).filter(|typed| typed.len() < 512)?.to_lowercase();
     let distance = |name: &str| strsim::osa_distance(&lower, &name.to_lowercase());
-    let nearest = known.into_iter().filter(|&name| name != typed).map(|name| (distance(name), name)).min()?;
+    let nearest = known
+        .into_iter()
+        .filter(|&name| name != typed && !name.trim().is_empty())
+        .map(|name| (distance(name), name))
+        .min()?;
     (nearest.0 <= lower.chars().count().div_ceil(4).min(4)).then(|| nearest.1.to_owned())
 }

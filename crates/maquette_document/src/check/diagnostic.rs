@@ -118,9 +118,9 @@ impl Diagnostic {
         // The path of a node without a name would not tell which it is.
         let node =
             self.node.as_ref().map(|(id, path)| if path.ends_with('/') { format!("node {id}") } else { path.clone() });
-        let place = match (&self.field, node) {
-            (Some(field), Some(node)) => format!("`{field}` of {node}: "),
-            (Some(field), None) => format!("`{field}`: "),
+        let place = match (self.field.as_ref().map(FieldPath::quoted), node) {
+            (Some(field), Some(node)) => format!("{field} of {node}: "),
+            (Some(field), None) => format!("{field}: "),
             (None, Some(node)) => format!("{node}: "),
             (None, None) => String::new(),
         };

@@ -64,7 +64,12 @@ pub enum Problem {
     OrphanedOverride(Orphan),
     #[error("its parent has no inherited node {under}, so it goes directly under that parent")]
     OrphanedUnder { under: String },
-    #[error("`{member}` of an instance is kept, but not read: give it in `overrides`")]
+    #[error("this names node {target} by an id that is not written: run `maquette fmt` on the prefab {}", .prefab.path())]
+    UnwrittenId { target: Address, prefab: AssetPath },
+    #[error("`{member}` of an instance is kept, but not read: {}", match .member.as_str() {
+        "type" => "an instance has the type of its prefab's root",
+        _ => "give it in `overrides`",
+    })]
     IgnoredMember { member: String },
     #[error("`{path}` is an absolute path, which will not be found on another machine")]
     AbsolutePath { path: String },
@@ -109,6 +114,7 @@ impl Problem {
             Self::Backslash { .. } => "path-backslash",
             Self::CopiedGuid { .. } => "copied-guid",
             Self::OrphanedOverride(_) | Self::OrphanedUnder { .. } => "orphaned-override",
+            Self::UnwrittenId { .. } => "unwritten-id",
             Self::IgnoredMember { .. } => "ignored-member",
             Self::AbsolutePath { .. } => "absolute-path",
             Self::OutsideAssets { .. } => "outside-assets",
@@ -124,6 +130,7 @@ impl Problem {
             | Self::UnknownField { .. }
             | Self::OrphanedOverride(_)
             | Self::OrphanedUnder { .. }
+            | Self::UnwrittenId { .. }
             | Self::IgnoredMember { .. }
             | Self::CopiedGuid { .. }
             | Self::OutsideAssets { .. }

@@ -17,11 +17,12 @@ use super::{
 use crate::{
     asset_path::{Anchor, AssetPath, Origin, is_absolute},
     catalog::Seen,
-    file::FileError,
+    file::{FileError, read_bytes},
     json::Json,
     project::{FileLink, LinkKind, MaterialText, Project, identity, is_material_file, is_scene_file, material_name},
     resolve::{NodeKey, NodeRef, PrefabError, Resolved},
     source::SourceLine,
+    text::{Document, Refusal},
 };
 
 /// What [`Project::check_and_then`] found and made.
@@ -99,7 +100,15 @@ impl Project {
             true => MaterialText::open(file).map(|(material, _)| of_material(material)),
             false => self.open(file).map(|(scene, _)| of_scene(scene)),
         };
-        report.unwrap_or_else(|error| Report::of(vec![error.to_diagnostic()]))
+        report.unwrap_or_else(|error| {
+            let mut diagnostic = error.to_diagnostic();
+            if diagnostic.problem == Refusal::Baked.into()
+                && let Ok(Err(damage)) = read_bytes(file).map(Document::from_bytes)
+            {
+                diagnostic.problem = damage.refusal.into();
+            }
+            Report::of(vec![diagnostic])
+        })
     }
 
     /// Copies are rare, so the file is read again for its line, and no scene is held meanwhile.

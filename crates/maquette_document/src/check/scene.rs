@@ -109,6 +109,9 @@ impl<'a> Checker<'a> {
         self.members(own, &mut problems);
         self.hierarchy(node, own, &mut problems);
         self.removals(node, own, &mut problems);
+        for name in node.derived_names() {
+            problems.push((name.token, Problem::UnwrittenId { target: name.target, prefab: name.prefab.clone() }));
+        }
         self.findings.extend(problems.into_iter().map(|(value, problem)| Finding::new(node, Some(value), problem)));
     }
 

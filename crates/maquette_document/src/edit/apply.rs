@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Edit, EditError, Note, Target};
+use super::{Edit, EditError, Note, Target, fields::check_names};
 use crate::{
     field::FieldPath,
     json::{Json, JsonBuf},
@@ -97,13 +97,14 @@ pub(crate) struct Editing<'a> {
 
 impl Editing<'_> {
     pub fn apply(&mut self, edit: Edit) -> Result<(), EditError> {
+        let earlier = self.applied.created.len();
         match edit {
             Edit::Add { place, id, node } => self.add(&place, id, node.as_json())?,
             Edit::Remove { node } => self.remove(self.key(&node)?)?,
             Edit::Set { node, field, value } if field == "main".into() && value == true.into() => {
                 self.set_main(self.key(&node)?)?;
             }
-            Edit::Set { node, field, value } => self.write_field(self.key(&node)?, &field, Some(value.as_json()))?,
+            Edit::Set { node, field, value } => self.set(self.key(&node)?, &field, value.as_json())?,
             Edit::Unset { node, field } => self.write_field(self.key(&node)?, &field, None)?,
             Edit::SetPose { node, pose } => self.set_pose(self.key(&node)?, pose)?,
             Edit::SetMain { node } => self.set_main(self.key(&node)?)?,
@@ -117,6 +118,9 @@ impl Editing<'_> {
             Edit::Batch(edits) => edits.into_iter().try_for_each(|edit| self.apply(edit))?,
         }
         self.scene.settle();
+        for top in self.applied.created.iter().skip(earlier).filter_map(|&key| self.scene.node(key)) {
+            top.subtree().try_for_each(|(node, _)| check_names(node, &FxHashSet::default()))?;
+        }
         if self.scene.node_count() > MAX_NODES {
             return Err(Limit::Nodes.into());
         }

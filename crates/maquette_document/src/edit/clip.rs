@@ -6,12 +6,13 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::prefab::NestedInstances;
 use crate::{
     asset_path::Origin,
     catalog::Seen,
     id::Address,
     json::JsonBuf,
-    resolve::{NodeKey, NodeRef, Resolved},
+    resolve::{Flat, NodeKey, NodeRef, Resolved},
     text::{Document, Layout, Node, ReadError},
 };
 
@@ -52,22 +53,23 @@ impl Resolved {
         self.nodes().filter(is_topmost).map(|(node, _)| node).collect()
     }
 
-    /// Copies nodes with all beneath them. An instance stays one; a node from inside one becomes a plain node.
+    /// Copies nodes with all beneath them. An instance stays one, even an inherited one; other nodes become plain.
     pub fn copy(&self, keys: impl IntoIterator<Item = NodeKey>) -> Clip {
-        let mut nodes = Vec::new();
+        let (mut nodes, mut nested) = (Vec::new(), NestedInstances::default());
         for top in self.topmost(keys) {
-            // For each ancestor: its depth in the clip, and whether it is copied as part of an instance.
-            let mut open: Vec<(usize, bool)> = Vec::new();
+            // For each ancestor: its depth in the clip, and the instance that it is copied as part of.
+            let mut open: Vec<(usize, Option<NodeRef>)> = Vec::new();
             for (node, depth) in top.subtree() {
                 open.truncate(depth);
-                let (above, in_instance) = open.last().map_or((0, false), |&(depth, instance)| (depth + 1, instance));
-                if in_instance && node.is_inherited() {
-                    open.push((above - 1, true));
+                let (above, instance) = open.last().map_or((0, None), |&(depth, instance)| (depth + 1, instance));
+                if instance.is_some_and(|instance| address_inside(instance, node).is_some()) {
+                    open.push((above - 1, instance));
                     continue;
                 }
-                open.push((above, node.prefab().is_some()));
-                let address = self.full_address(node);
-                nodes.extend(self.clip_text(node, in_instance).map(|node| ClipNode { depth: above, address, node }));
+                let as_instance = nested.text_of(node);
+                open.push((above, (node.prefab().is_some() || as_instance.is_some()).then_some(node)));
+                let (address, text) = (self.full_address(node), self.clip_text(node, as_instance, instance));
+                nodes.extend(text.map(|node| ClipNode { depth: above, address, node }));
             }
         }
         let from_list = self.document.layout() == Layout::List;
@@ -79,21 +81,32 @@ impl Resolved {
         node.instance().unwrap_or(node).address().join(node.address_in_prefab().ids())
     }
 
-    fn clip_text(&self, node: NodeRef, keeps_under: bool) -> Option<Node> {
-        let (text, layout) = match node.written() {
-            Some(own) => (own.clone(), self.document.layout()),
-            None => (node.to_node().into_owned(), node.layout()),
+    /// The text of a copy of `node`. If that goes into the copy of an instance, `host` is that instance.
+    fn clip_text(&self, node: NodeRef, as_instance: Option<(Node, Arc<Flat>)>, host: Option<NodeRef>) -> Option<Node> {
+        let (text, layout, flat) = match (as_instance, node.written()) {
+            (Some((text, flat)), _) => (text, self.document.layout(), Some(flat)),
+            (None, Some(own)) => (own.clone(), self.document.layout(), node.unit.flat().cloned()),
+            (None, None) => (node.to_node().into_owned(), node.layout(), None),
         };
+        let keeps_under = host.is_some_and(|host| !host.is_inherited());
         let is_kept = |key: &str| !layout.is_structure(key) && (keeps_under || key != "under");
-        let text =
-            Node::from_members(text.members().filter(|(key, _)| is_kept(&key.as_str().unwrap_or_default()))).ok()?;
-        let flat = node.written().and(node.unit.flat());
+        let under = host.filter(|_| !keeps_under).and_then(|host| address_inside(host, node.parent()?));
+        let under = under.filter(|it| !it.ids().is_empty()).map(|it| (JsonBuf::string("under"), it.to_json()));
+        let members = text.members().filter(|(key, _)| is_kept(&key.as_str().unwrap_or_default()));
+        let members = members.chain(under.iter().map(|(key, value)| (key.as_json(), value.as_json())));
+        let text = Node::from_members(members).ok()?;
         let in_full = |seen| {
             let Seen::Node(link) = seen else { return None };
             Some(link.retarget(Some(&self.full_address(self.find(&link.address)?))))
         };
-        self.catalog().rewrite(&text, Layout::Tree, flat.map(|flat| &**flat), in_full).ok()
+        self.catalog().rewrite(&text, Layout::Tree, flat.as_deref(), in_full).ok()
     }
+}
+
+/// The address of `node` in the prefab of `instance`, if it comes from there.
+fn address_inside(instance: NodeRef, node: NodeRef) -> Option<Address> {
+    let address = (node.key().slot == instance.key().slot).then(|| node.address_in_prefab())?;
+    Some(address.ids().strip_prefix(instance.address_in_prefab().ids())?.iter().copied().collect())
 }
 
 impl Clip {

@@ -74,7 +74,20 @@ fn change(
 pub(super) fn usable_address(node: NodeRef) -> Result<Address, EditError> {
     let address = node.address_in_prefab();
     let is_shared = node.unit.flat().is_some_and(|flat| flat.find(address.ids()) != Some(node.key().inner));
-    if is_shared { Err(EditError::SharedAddress(node.path())) } else { Ok(address) }
+    if is_shared {
+        return Err(EditError::SharedAddress(node.path()));
+    }
+    match node.unit.flat().and_then(|flat| flat.derived_in(address.ids())) {
+        Some(prefab) => Err(EditError::UnwrittenId { node: node.path(), prefab: prefab.clone() }),
+        None => Ok(address),
+    }
+}
+
+/// Refuses text of `node` that names any node but the `known` by an id which its prefab has not written.
+pub(super) fn check_names(node: NodeRef, known: &FxHashSet<Address>) -> Result<(), EditError> {
+    let Some(name) = node.derived_names().into_iter().find(|name| !known.contains(&name.target)) else { return Ok(()) };
+    let node = node.scene().find(&name.target).map_or_else(|| format!("node {}", name.target), |node| node.path());
+    Err(EditError::UnwrittenId { node, prefab: name.prefab.clone() })
 }
 
 fn removal() -> JsonBuf {
@@ -98,6 +111,14 @@ impl Resolved {
 }
 
 impl Editing<'_> {
+    /// Sets a field to a value from outside, which may name nodes.
+    pub(super) fn set(&mut self, key: NodeKey, field: &FieldPath, value: Json) -> Result<(), EditError> {
+        let holder = NodeKey::own(key.slot);
+        let known = self.node(holder)?.derived_names().into_iter().map(|name| name.target).collect();
+        self.write_field(key, field, Some(value))?;
+        check_names(self.node(holder)?, &known)
+    }
+
     /// Sets a field, or with no `value` takes it out.
     pub fn write_field(&mut self, key: NodeKey, field: &FieldPath, value: Option<Json>) -> Result<(), EditError> {
         let (node, member) = (self.node(key)?, field.member());

@@ -243,6 +243,14 @@ pub enum EditError {
     /// An override or `under` names its node by address.
     #[error("{0} shares its id with another node of its prefab: give it one of its own there")]
     SharedAddress(String),
+    /// An id that is only derived would pass to another node when the prefab is edited by hand.
+    #[error("{node} has no written id to name it by: run `maquette fmt` on the prefab {}", .prefab.path())]
+    UnwrittenId {
+        /// The node that an override, `under` or reference would name.
+        node: String,
+        /// The file that lacks the id.
+        prefab: AssetPath,
+    },
     /// Only a camera can be the main camera.
     #[error("{0} is not a camera")]
     NotACamera(String),
@@ -318,20 +326,20 @@ pub enum Note {
     #[error("{node}: {loss}")]
     Pose { node: String, loss: PoseLoss },
     /// A pasted reference led out of the pasted nodes.
-    #[error("{node}: `{field}` referred to node {target} of another scene, and is now null")]
+    #[error("{node}: {} referred to node {target} of another scene, and is now null", .field.quoted())]
     ReferenceCleared { node: String, field: FieldPath, target: Address },
     /// A number in unknown data equals an id that changed.
-    #[error("{node}: `{field}` is {id}, which was a node's id; if it is a reference, it must be set again")]
+    #[error("{node}: {} is {id}, which was a node's id; if it is a reference, it must be set again", .field.quoted())]
     MaybeReference { node: String, field: FieldPath, id: NodeId },
     /// A reference without a target has another id, because a renumbered node took its own.
     #[error(
-        "{node}: `{field}` referred to node {old}, which the scene lacks; it now refers to {new}, which it lacks too"
+        "{node}: {} referred to node {old}, which the scene lacks; it now refers to {new}, which it lacks too", .field.quoted()
     )]
     DanglingRenumbered { node: String, field: FieldPath, old: NodeId, new: NodeId },
     /// An override could not be applied to the prefab.
-    #[error("{node}: `{field}` refers to a node outside the instance, so it stays an override")]
+    #[error("{node}: {} refers to a node outside the instance, so it stays an override", .field.quoted())]
     OverrideKept { node: String, field: FieldPath },
     /// A string in unknown data names a file that it no longer leads to.
-    #[error("{node}: `{field}` may be a path; if so, it must now read \"{now}\"")]
+    #[error("{node}: {} may be a path; if so, it must now read \"{now}\"", .field.quoted())]
     MaybePath { node: String, field: FieldPath, now: String },
 }

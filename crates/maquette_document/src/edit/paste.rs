@@ -29,9 +29,10 @@ impl Relinking<'_> {
         let field_of = |value| node.field_of(value).unwrap_or_default();
         match seen {
             Seen::Node(link) => {
-                let (first, inside) = link.address.ids().split_first()?;
-                let in_instance = || Some(Address::from(*self.ids.get(&[*first][..])?).join(inside));
-                let copy = self.ids.get(&link.address).map(|&id| id.into()).or_else(in_instance);
+                // The target is a copied node, or lies in a copied instance.
+                let ids = link.address.ids();
+                let through = |len: usize| Some(Address::from(*self.ids.get(&ids[..len])?).join(&ids[len..]));
+                let copy = (1..=ids.len()).rev().find_map(through);
                 if copy.is_none() && !self.is_same_file {
                     let (field, target) = (field_of(link.value), link.address.clone());
                     remarks.push(Box::new(|node| Note::ReferenceCleared { node, field, target }));

@@ -188,7 +188,7 @@ fn read_payload(mut reader: Reader, len: usize) -> Option<Document> {
     let mut nodes = Vec::with_capacity(count + 1);
     let flat_node = |index, address, parent| {
         let node = Node { buffer: buffer.clone(), index };
-        FlatNode { node, layout: Layout::List, address, parent, end: count as u32 + 1 }
+        FlatNode { node, layout: Layout::List, address, derived_in: None, parent, end: count as u32 + 1 }
     };
     nodes.push(flat_node(Index { flags: Flags::BAKED, ..Index::default() }, Address::default(), 0));
     let (mut open, mut height) = (vec![0u32], 0);

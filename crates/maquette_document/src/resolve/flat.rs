@@ -33,6 +33,8 @@ pub(crate) struct Flat {
     pub height: usize,
     /// In the order of their nodes. Only inherited nodes with unknown data have any.
     pub homes: Vec<Home>,
+    /// Whether any node has a [`FlatNode::derived_in`].
+    pub has_derived_ids: bool,
 }
 
 #[derive(Clone)]
@@ -41,6 +43,8 @@ pub(crate) struct FlatNode {
     /// The layout of the file that the node is from, whose structural members it may still have.
     pub layout: Layout,
     pub address: Address,
+    /// A file that has not written its id in `address`.
+    pub derived_in: Option<Arc<AssetPath>>,
     pub parent: u32,
     /// The index after the node's last descendant.
     pub end: u32,
@@ -79,10 +83,11 @@ impl Flat {
             let name = JsonBuf::string(&scene.document().name().unwrap_or_default());
             let node =
                 Node::detached(JsonBuf::object([("name", name.as_json())]).as_json()).or(Err(Limit::FileSize))?;
-            nodes.push(FlatNode { node, layout: Layout::List, address: Address::default(), parent: 0, end: 1 });
+            let address = Address::default();
+            nodes.push(FlatNode { node, layout: Layout::List, address, derived_in: None, parent: 0, end: 1 });
             open.push(0);
         }
-        let above = open.len();
+        let (above, own_file) = (open.len(), scene.origin().file().cloned().map(Arc::new));
         let (mut indices, mut height) = (NodeMap::default(), 0);
         for (node, depth) in scene.nodes() {
             let index = nodes.len() as u32;
@@ -110,7 +115,8 @@ impl Flat {
                 *has_home.entry(node.key()) = Some(index);
             }
             let data = rooted.or(Err(Limit::FileSize))?;
-            nodes.push(FlatNode { node: data, layout, address: node.address(), parent, end: index + 1 });
+            let derived_in = node.derived_in(own_file.as_ref()).cloned();
+            nodes.push(FlatNode { node: data, layout, address: node.address(), derived_in, parent, end: index + 1 });
         }
         for index in (1..nodes.len()).rev() {
             let FlatNode { parent, end, .. } = nodes[index];
@@ -147,7 +153,8 @@ impl Flat {
         };
         (0..).zip(&nodes).for_each(|(index, node)| enter(&node.address, index, false));
         aliases.iter().for_each(|(alias, index)| enter(alias, *index, true));
-        Self { nodes, by_id, by_address, aliases, main, height, homes: Vec::new() }
+        let has_derived_ids = nodes.iter().any(|node| node.derived_in.is_some());
+        Self { nodes, by_id, by_address, aliases, main, height, homes: Vec::new(), has_derived_ids }
     }
 
     /// The addresses that lead to a node of an instance without being what its holder calls it.

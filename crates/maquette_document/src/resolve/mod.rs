@@ -2,6 +2,7 @@
 
 mod baked;
 mod changes;
+mod derived;
 mod flat;
 mod home;
 mod instance;

@@ -29,7 +29,7 @@ pub struct Resolved {
     /// By slot; shorter than the document's table where no instance follows.
     pub(super) instances: Vec<Option<Arc<Instance>>>,
     /// One instance without overrides for each way in which the file spells a prefab.
-    plain: FxHashMap<String, Arc<Instance>>,
+    pub(super) plain: FxHashMap<String, Arc<Instance>>,
     /// The nodes of a baked file, as an instance without overrides.
     baked: Option<Arc<Instance>>,
     inherited: usize,

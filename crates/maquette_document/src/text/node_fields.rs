@@ -270,7 +270,10 @@ pub(crate) fn unset_field(splicer: &mut Splicer, object: Json, field: &FieldPath
     });
 }
 
-/// `value` inside one object for each segment.
+/// `value` inside one object for each segment, or an array for `-`.
 fn nested(path: &[String], value: Json) -> JsonBuf {
-    path.iter().rev().fold(value.to_buf(), |inner, key| JsonBuf::object([(key.as_str(), inner.as_json())]))
+    path.iter().rev().fold(value.to_buf(), |inner, key| match key.as_str() {
+        "-" => JsonBuf::array([inner.as_json()]),
+        key => JsonBuf::object([(key, inner.as_json())]),
+    })
 }

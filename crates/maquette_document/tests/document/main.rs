@@ -5,6 +5,7 @@
 mod changes;
 mod converting;
 mod damage;
+mod derived_ids;
 mod edit_fields;
 mod edit_structure;
 mod generate;

@@ -239,3 +239,22 @@ fn a_reference_that_starts_at_the_root_of_a_variant_holds_in_its_instances() {
     let scene = open_among(&[("level", level), ("night", night), ("gate", GATE), ("props/lamp", LAMP)]);
     assert_eq!(target(&scene, "41/20", "props/to").unwrap(), "/R/Gate/Lamp/Bulb");
 }
+
+#[test]
+fn a_copy_of_a_nested_instance_is_an_instance_with_the_overrides_and_nodes_of_every_outer_file() {
+    let members = r#", "overrides": {"9/name": "Lit", "9/3/props/intensity": 5, "7/name": "Spy"},
+        "children": [{"id": 88, "name": "Moth", "under": "9/3", "props": {"to": {"$node": "41/9/3"}}}]"#;
+    for (prefab, range) in [("gate", 2), ("night", 3)] {
+        let mut scene = level_of(prefab, members);
+        let copy = scene.apply(Edit::duplicate(at("41/9"))).unwrap().created[0];
+        assert_eq!(scene.node(copy).unwrap().prefab().unwrap().path(), "props/lamp");
+        assert_eq!(scene.node(copy).unwrap().name().unwrap(), "Lit");
+        scene.apply(Edit::rename(copy, "Copy")).unwrap();
+        put(scene.library(), "props/lamp", &LAMP.replace("[1, 1, 1]", "[1, 0, 0]"));
+        scene.refresh().unwrap();
+        let props = format!(r#"{{ "intensity": 5, "range": {range}, "color": [1, 0, 0] }}"#);
+        assert_eq!(value(&scene, "/R/Gate/Copy/Bulb", "props").unwrap(), props);
+        assert_eq!(target(&scene, "/R/Gate/Copy/Bulb/Moth", "props/to").unwrap(), "/R/Gate/Copy/Bulb");
+        assert!(faults(&scene).is_empty());
+    }
+}

@@ -145,7 +145,14 @@ fn each_reference_leads_to_the_entity_of_the_node_that_it_names() {
 #[test]
 fn a_captured_world_loads_as_it_was() {
     for_each_seed(150, |rng| {
-        let project = Project::random(rng, Faults::None);
+        let mut project = Project::random(rng, Faults::None);
+        // A level can name only the ids that its prefabs have written.
+        for (_, text) in project.files.iter_mut().rev().skip(1) {
+            let prefab: Document = text.parse().unwrap();
+            if !prefab.has_ids() {
+                *text = prefab.to_house_text();
+            }
+        }
         let mut stage = stage(&project);
         for _ in 0..2 {
             (0..6).for_each(|_| play(rng, &mut stage));

@@ -110,3 +110,15 @@ fn a_node_whose_id_clashes_is_never_taken_for_the_other() {
     assert!(stage.save().iter().any(|note| matches!(note, CaptureNote::ChangeRefused { .. })));
     assert_eq!(stage.value("/Keep/Gate/Guard", "transform/position"), "[1, 0, 0]");
 }
+
+#[test]
+fn a_change_inside_a_prefab_without_ids_is_reported_with_its_remedy() {
+    let level = r#"{"id": 0, "name": "Keep", "children": [{"id": 7, "prefab": "asset://props/gate.scene.json"}]}"#;
+    let mut stage = Stage::among(game(), level, &[(PATH, &GATE.replace(r#""id": 1, "#, ""))]);
+    for node in ["/Keep/Gate/Guard", "/Keep/Gate/Post"] {
+        stage.change(node, |transform: &mut Transform| transform.translation.x = 1.0);
+    }
+    let report = stage.save();
+    assert!(matches!(&report[..], [CaptureNote::ChangeRefused { cause, .. }] if cause.contains("maquette fmt")));
+    assert_eq!(stage.value("/Keep/Gate/Post", "transform/position"), "[1, 0, 0]");
+}

@@ -3,6 +3,7 @@
 mod commit;
 mod extract;
 mod moves;
+mod nested;
 mod promote;
 mod unpack;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub use commit::{Follower, PrefabChangeError};
 use moves::Moves;
+pub(super) use nested::NestedInstances;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -7,12 +7,12 @@ use super::{
     moves::{Moves, Step, follow_at_home},
 };
 use crate::{
-    catalog::Seen,
+    catalog::{Catalog, Seen},
     edit::{EditError, Editing, Note},
     field::FieldPath,
     id::Address,
     json::{Json, JsonBuf, Style},
-    resolve::{NodeKey, NodeRef, Override, Resolved, is_removal},
+    resolve::{Flat, NodeKey, NodeRef, Override, Resolved, is_removal},
     text::{Flags, Layout, Node, Position, Slot},
 };
 
@@ -183,7 +183,7 @@ impl Editing<'_> {
     }
 }
 
-fn own_members(text: &Node, layout: Layout) -> impl Iterator<Item = (Json<'_>, Json<'_>)> {
+pub(super) fn own_members(text: &Node, layout: Layout) -> impl Iterator<Item = (Json<'_>, Json<'_>)> {
     text.members().filter(move |(key, _)| !layout.is_structure(&key.as_str().unwrap_or_default()))
 }
 
@@ -213,7 +213,7 @@ fn written_out(node: NodeRef, source: NodeRef, outer: &[Override], crossing: &mu
     });
     if source.instance().is_some() {
         let text = Node::from_members(own.with_replacements(replacements)?.members())?;
-        return with_overrides(text, source, outer);
+        return with_overrides(text, source.unit.flat().map(|flat| &**flat), catalog, outer);
     }
     // An inherited node has its paths from the asset root.
     let respell = |seen| {
@@ -223,12 +223,17 @@ fn written_out(node: NodeRef, source: NodeRef, outer: &[Override], crossing: &mu
     Ok(catalog.rewrite(&node.to_node(), node.layout(), None, respell)?)
 }
 
-/// `text`, which is that of the instance `source`, with overrides from further out in place of those that they cover.
-fn with_overrides(mut text: Node, source: NodeRef, outer: &[Override]) -> Result<Node, EditError> {
+/// `text`, which is that of an instance of `flat`, with overrides from further out in place of those that they cover.
+pub(super) fn with_overrides(
+    mut text: Node,
+    flat: Option<&Flat>,
+    catalog: &Catalog,
+    outer: &[Override],
+) -> Result<Node, EditError> {
     if outer.is_empty() {
         return Ok(text);
     }
-    let (flat, catalog, style, inner) = (source.unit.flat(), source.scene().catalog(), &Style::HOUSE, text.clone());
+    let (style, inner) = (&Style::HOUSE, text.clone());
     // A node may have two addresses, and a field two names.
     let subject = |entry: &Override| {
         let ids = entry.address.ids();
