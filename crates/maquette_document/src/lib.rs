@@ -42,7 +42,10 @@ pub use asset_path::{Anchor, AssetPath, BUILT_IN_SHAPES, Origin};
 pub use catalog::Catalog;
 pub use check::{Diagnostic, Finding, Problem, Severity, printable};
 pub use convert::{Conversion, ConvertError, Converted};
-pub use edit::*;
+pub use edit::{
+    Applied, Clip, ClipError, Edit, EditError, Follower, History, KeepPose, Note, Place, PrefabChange,
+    PrefabChangeError, PrefabFile, Target, Undo,
+};
 pub use field::FieldPath;
 pub use id::{Address, InvalidAddress, NodeId};
 pub use json::{Json, JsonBuf};

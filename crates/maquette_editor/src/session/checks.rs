@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::world::World;
-use maquette_document::{AssetPath, Diagnostic, Library, Resolved};
+use maquette_document::{AssetPath, Diagnostic, Finding, Library, Resolved};
+use maquette_runtime::SceneWorld;
 
 use super::{Debounce, Waker, Worker};
-use crate::{SceneGraph, SceneId, graph::resolved};
+use crate::{SceneGraph, SceneId};
 
 /// The seconds of rest after which a scene is checked, and the most that a check waits for them.
 const DELAY: [f64; 2] = [0.3, 10.0];
@@ -29,8 +30,9 @@ struct Report {
 }
 
 impl Report {
-    fn of(scene: &Resolved) -> Self {
-        let mut diagnostics = scene.locate(scene.findings_on_disk());
+    /// `failures` are those that only loading the scene could show.
+    fn of(scene: &Resolved, failures: Vec<Finding>) -> Self {
+        let mut diagnostics = scene.locate(scene.findings_on_disk().into_iter().chain(failures).collect());
         diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         Self { errors: diagnostics.partition_point(Diagnostic::is_error), diagnostics, prefabs: scene.prefabs() }
     }
@@ -68,17 +70,18 @@ impl Checks {
         for scene in graph.scenes() {
             let (id, revision) = (scene.id(), (scene.revision(), self.disk_revision));
             if self.due.entry(id).or_default().is_due(revision, now, DELAY, waker)
-                && let Ok(data) = resolved(world, id).cloned()
+                && let Some((data, failures)) = world.scene(id).map(|it| (it.resolved().clone(), it.failures()))
             {
                 self.worker.start(move || {
-                    let (own, shared) = (Report::of(&data), data.library().clone());
+                    let (own, shared) = (Report::of(&data, failures), data.library().clone());
                     // While it is held, an edit has to copy it.
                     drop(data);
                     // Expanding a prefab in the shared library could race with an edit to it.
                     let library = Library::new(shared.catalog(), shared.origin(None));
                     own.prefabs.iter().for_each(|path| library.insert(path, shared.document(path)));
-                    let of_prefab =
-                        |path: &AssetPath| Some((Checked::Prefab(path.clone()), Report::of(&library.open(path).ok()?)));
+                    let of_prefab = |path: &AssetPath| {
+                        Some((Checked::Prefab(path.clone()), Report::of(&library.open(path).ok()?, Vec::new())))
+                    };
                     let mut reports: Vec<_> = own.prefabs.iter().filter_map(of_prefab).collect();
                     reports.push((Checked::Scene(id), own));
                     reports

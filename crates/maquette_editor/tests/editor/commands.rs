@@ -70,6 +70,13 @@ fn problems_follow_the_edits_and_a_click_selects_the_node() {
 }
 
 #[test]
+fn a_value_that_only_loading_can_judge_is_a_problem() {
+    let node = r#"{"id": 1, "type": "GuardNode", "props": {"rank": "AB"}, "components": [{"type": "bevy_ui::Node"}]}"#;
+    let rig = Rig::new(&scene(node));
+    assert!(rig.says("no char can be made of") && rig.has("1 error, 0 warnings"));
+}
+
+#[test]
 fn a_file_that_arrives_mends_its_problem() {
     let mut rig = Rig::new(&scene(r#"{"id": 1, "type": "Model", "props": {"path": "crate.glb"}}"#));
     assert!(rig.says("crate.glb does not exist"));

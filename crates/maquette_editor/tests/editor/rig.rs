@@ -27,6 +27,7 @@ pub struct Guard {
     pub post: Option<Entity>,
     pub route: Vec<Entity>,
     pub keys: std::collections::BTreeMap<String, Entity>,
+    pub rank: char,
 }
 
 /// A world that knows [`Guard`].

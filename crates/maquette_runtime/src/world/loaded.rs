@@ -1,6 +1,6 @@
 //! One scene in a world: its document, its entities, and what is remembered to keep the two in step.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy_ecs::{entity::EntityHashMap, prelude::*};
 use maquette_document::{Diagnostic, Finding, NodeId, NodeKey, NodeRef, Problem, Resolved, SelectError};
@@ -29,6 +29,8 @@ pub(super) struct Notes {
     referrers: FxHashMap<NodeId, SmallVec<[Entity; 2]>>,
     pub cameras: FxHashSet<NodeKey>,
     pub failures: EntityHashMap<Vec<String>>,
+    /// The components of Bevy's that this build lacks, each with a node that has it.
+    pub lacking: BTreeMap<String, NodeKey>,
     has_faults: bool,
 }
 
@@ -136,7 +138,12 @@ impl LoadedScene {
 
     /// The slow part of [`LoadedScene::diagnostics`], to be run on any thread.
     pub(crate) fn diagnoser(&self) -> impl FnOnce() -> Vec<Diagnostic> + Send + use<> {
-        let (scene, failures) = (self.resolved.clone(), self.failures());
+        let lacking = self.notes.lacking.iter().filter_map(|(key, &node)| {
+            let node = self.resolved.node(node).filter(|node| node.data().components().any(|(own, _)| own == *key))?;
+            let cause = format!("this build has no reflected component `{key}`");
+            Some(Finding::new(node, None, Problem::NotLoaded { cause }))
+        });
+        let (scene, failures) = (self.resolved.clone(), self.failures().into_iter().chain(lacking).collect::<Vec<_>>());
         let prefabs = scene.prefabs().into_iter().filter(|path| Some(path) != scene.origin().file());
         let prefabs: Vec<_> = prefabs.filter_map(|path| scene.library().open(&path).ok()).collect();
         move || {

@@ -204,11 +204,11 @@ impl<'a> Filler<'a> {
     #[inline]
     pub fn components(&mut self, node: NodeRef<'a>) -> Components<'a> {
         self.context.source = Some((node, self.table));
-        let met = &mut self.context.met;
+        let (met, lacking) = (&mut self.context.met, &mut self.notes.lacking);
         self.types.components_of(node.data(), |key, is_known| {
             met.fault = true;
             if !is_known && is_engine_type(&key) {
-                met.failures.push(format!("this build has no reflected component `{key}`"));
+                lacking.entry(key.into_owned()).or_insert(node.key());
             }
         })
     }
