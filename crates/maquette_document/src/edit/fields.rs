@@ -247,6 +247,11 @@ impl Editing<'_> {
     }
 
     pub fn set_pose(&mut self, key: NodeKey, pose: Pose) -> Result<(), EditError> {
+        // A gizmo may move thousands of nodes in a frame, so the numbers that a node has are all changed in one pass.
+        if let Some(own) = self.node(key)?.written().filter(|own| own.has(Flags::POSE) && !own.has(Flags::DAMAGED)) {
+            self.set_text(key.slot, own.with_written_parts(pose, self.layout(), &self.document().style)?);
+            self.scene.settle();
+        }
         let old = self.node(key)?.pose();
         let bits = |part: glam::Vec3| part.to_array().map(f32::to_bits);
         for ((name, part), old) in Pose::PARTS.into_iter().zip(pose.parts()).zip(old.parts()) {

@@ -11,6 +11,7 @@ use crate::{
     field::FieldPath,
     json::{Json, JsonBuf, Kind, Splicer, Style, reindent, replaced},
     limits::{Limit, MAX_VALUE_DEPTH},
+    pose::Pose,
 };
 
 /// Why a field cannot be written.
@@ -113,6 +114,23 @@ impl Node {
         style: &Style,
     ) -> Result<Node, FieldError> {
         self.spliced(layout, style, |splicer, object| set_field(splicer, object, field, value))
+    }
+
+    /// This node with the numbers of `pose` in the parts of its `transform` that it has.
+    pub(crate) fn with_written_parts(&self, pose: Pose, layout: Layout, style: &Style) -> Result<Node, FieldError> {
+        self.spliced(layout, style, |splicer, object| {
+            let transform = object.members().find(|(key, _)| key.is("transform"));
+            for (key, tokens) in transform.into_iter().flat_map(|(_, transform)| transform.members()) {
+                let Some(part) = Pose::PARTS.iter().position(|name| key.is(name)) else { continue };
+                let numbers = self.pose().parts()[part].to_array().into_iter().zip(pose.parts()[part].to_array());
+                for (token, (_, new)) in
+                    tokens.items().zip(numbers).filter(|(_, (old, new))| old.to_bits() != new.to_bits())
+                {
+                    splicer.replace(token, JsonBuf::from(new).as_json());
+                }
+            }
+            Ok(())
+        })
     }
 
     /// This node without `field`. Equal keys or components all go.
