@@ -42,27 +42,35 @@ pub(super) struct Icons {
 #[derive(Default)]
 struct Survey {
     found: Vec<(NodeHandle, DVec3)>,
+    poses: Poses,
+    visited: usize,
     archetype: usize,
     row: usize,
 }
 
 impl Survey {
     /// Goes on for one frame, and tells whether that was all.
-    fn advance(&mut self, stage: Stage, poses: &mut Poses) -> bool {
-        let (world, mut budget) = (stage.cx.world, SURVEYED_PER_FRAME);
+    fn advance(&mut self, stage: Stage) -> bool {
+        let (world, limit) = (stage.cx.world, self.work() + SURVEYED_PER_FRAME);
         for archetype in world.archetypes().iter().skip(self.archetype) {
             let rest =
                 archetype.entities().get(self.row..).filter(|rest| !rest.is_empty() && has_icon(world, archetype));
-            let rest = rest.unwrap_or_default();
-            let nodes = rest.iter().take(budget).filter_map(|entity| stage.handle(entity.id()));
-            self.found.extend(nodes.filter_map(|node| Some((node, poses.position(node.scene, stage.cx.node(node)?)))));
-            if rest.len() > budget {
-                self.row += budget;
-                return false;
+            for entity in rest.unwrap_or_default() {
+                if self.work() >= limit {
+                    return false;
+                }
+                let place = |node: NodeHandle| Some((node, self.poses.position(node.scene, stage.cx.node(node)?)));
+                self.found.extend(stage.handle(entity.id()).and_then(place));
+                (self.row, self.visited) = (self.row + 1, self.visited + 1);
             }
-            (budget, self.archetype, self.row) = (budget - rest.len(), self.archetype + 1, 0);
+            (self.archetype, self.row) = (self.archetype + 1, 0);
         }
         true
+    }
+
+    /// The nodes looked at so far. In a deep scene most are ancestors.
+    fn work(&self) -> usize {
+        self.visited + self.poses.ancestors_known()
     }
 }
 
@@ -88,7 +96,7 @@ impl Icons {
             self.survey = Some(Survey::default());
             self.surveyed.clone_from(&now);
         }
-        if let Some(survey) = self.survey.take_if(|survey| survey.advance(stage, &mut poses)) {
+        if let Some(survey) = self.survey.take_if(|survey| survey.advance(stage)) {
             (self.known, self.nearest) = (survey.found, None);
         }
         self.nearest.take_if(|(old, _)| old != view);

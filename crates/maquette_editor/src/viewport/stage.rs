@@ -86,6 +86,10 @@ impl Poses {
         self.0.above(scene, node, |above, node| above * node.pose().to_affine())
     }
 
+    pub fn ancestors_known(&self) -> usize {
+        self.0.0.len()
+    }
+
     pub fn position(&mut self, scene: SceneId, node: NodeRef) -> DVec3 {
         self.parent(scene, node).transform_point3(node.pose().position.as_dvec3())
     }
