@@ -51,18 +51,19 @@ pub enum Change {
 /// A version that is `None` is an empty scene. `library` and `origin` tell the former names of types and fields.
 pub fn diff(old: Option<&Document>, new: Option<&Document>, library: &Library, origin: &Origin) -> Diff {
     let mut diff = Diff::default();
+    let names = &Names::new(library, origin);
     diff.file(old, new);
     match (old, new) {
-        (Some(old), Some(new)) => diff.nodes(old, new, &Names::new(library, origin)),
-        (Some(old), None) => old.slots().for_each(|slot| diff.whole(old, slot, Change::Removed)),
-        (None, Some(new)) => new.slots().for_each(|slot| diff.whole(new, slot, Change::Added)),
+        (Some(old), Some(new)) => diff.nodes(old, new, names),
+        (Some(old), None) => old.slots().for_each(|slot| diff.whole(names, old, slot, Change::Removed)),
+        (None, Some(new)) => new.slots().for_each(|slot| diff.whole(names, new, slot, Change::Added)),
         (None, None) => {}
     }
     diff
 }
 
-fn name(document: &Document, slot: Slot) -> (NodeId, String) {
-    (document.node(slot).id(), document.path_of(slot))
+fn name(names: &Names, document: &Document, slot: Slot) -> (NodeId, String) {
+    (document.node(slot).id(), names.path_of(document, slot))
 }
 
 fn field_change(field: FieldPath, values: [Option<Json>; 2]) -> Change {
@@ -76,12 +77,12 @@ impl Diff {
         self.differences.is_empty()
     }
 
-    fn push(&mut self, document: &Document, slot: Slot, change: Change) {
-        self.differences.push(Difference { node: Some(name(document, slot)), change });
+    fn push(&mut self, names: &Names, document: &Document, slot: Slot, change: Change) {
+        self.differences.push(Difference { node: Some(name(names, document, slot)), change });
     }
 
-    fn whole(&mut self, document: &Document, slot: Slot, change: fn(JsonBuf) -> Change) {
-        self.push(document, slot, change(to_object(&data_members(document, slot, document.node(slot)))));
+    fn whole(&mut self, names: &Names, document: &Document, slot: Slot, change: fn(JsonBuf) -> Change) {
+        self.push(names, document, slot, change(to_object(&data_members(document, slot, document.node(slot)))));
     }
 
     fn file(&mut self, old: Option<&Document>, new: Option<&Document>) {
@@ -112,24 +113,28 @@ impl Diff {
             let (was, slot) = match pair {
                 (Some(was), Some(slot)) => (was, slot),
                 (was, slot) => {
-                    was.inspect(|&was| self.whole(old, was, Change::Removed));
-                    slot.inspect(|&slot| self.whole(new, slot, Change::Added));
+                    was.inspect(|&was| self.whole(names, old, was, Change::Removed));
+                    slot.inspect(|&slot| self.whole(names, new, slot, Change::Added));
                     continue;
                 }
             };
             let is_same_text = same_text(old.node(was), new.node(slot));
             if stays(slot).is_none() || (!is_same_text && old.parent_address(was) != new.parent_address(slot)) {
-                let [from, to] = [(old, was), (new, slot)].map(|(document, slot)| {
-                    (document.parent_address(slot), document.path_of(document.tree.parent(slot).unwrap_or_default()))
-                });
-                self.push(new, slot, Change::Moved { from, to });
+                let [from, to] = [(old, was), (new, slot)]
+                    .map(|(document, slot)| (document.parent_address(slot), names.parent_path(document, slot)));
+                self.push(names, new, slot, Change::Moved { from, to });
             } else if is_reordered[slot.index()] {
-                self.push(new, slot, Change::Reordered { after: new.tree.prev(slot).map(|left| name(new, left)) });
+                self.push(
+                    names,
+                    new,
+                    slot,
+                    Change::Reordered { after: new.tree.prev(slot).map(|left| name(names, new, left)) },
+                );
             }
             if !is_same_text {
                 let (before, after) = (names.view(old, was), names.view(new, slot));
                 differences([before.members(), after.members()], true, &mut |field, values| {
-                    self.push(new, slot, field_change(field, values));
+                    self.push(names, new, slot, field_change(field, values));
                 });
             }
         }

@@ -93,7 +93,7 @@ fn shared_ids(table: &Table) -> Result<(), MergeError> {
 }
 
 /// Whether two versions both lack a node, or agree in its data, its parent and its children.
-fn is_alike(table: &Table, row: RowId, a: Side, b: Side) -> bool {
+pub(super) fn is_alike(table: &Table, row: RowId, a: Side, b: Side) -> bool {
     (!table.has(row, a) && !table.has(row, b))
         || (table.same_parent(row, a, b)
             && table.children(row, a).eq(table.children(row, b))

@@ -62,6 +62,10 @@ pub fn merge_files<E: Send>(
         !is_shifted && errors(merged).is_some_and(|errors| errors <= before())
     };
     let lines = Lines::new([read(0)?, read(1)?, read(2)?]);
+    // Both forms of the node span lines that do not clash, and taking those from both sides would double it.
+    if matches!(cause, MergeError::Recast { .. }) {
+        return Ok(Outcome::Markers(cause, lines.mark_all()));
+    }
     Ok(match lines.merge(|bytes| Document::from_bytes(bytes).ok().map(Arc::new).filter(is_sound)) {
         Ok(scene) => Outcome::Lines(cause, scene),
         Err(bytes) => Outcome::Markers(cause, bytes),

@@ -2,7 +2,7 @@
 
 use similar::{MergeRegion, MergeResolution, TextMerge};
 
-use super::table::OURS;
+use super::table::{OURS, THEIRS};
 use crate::text::decode;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -29,18 +29,24 @@ impl Lines {
     /// What `accept` makes of the merged lines, if none clash. Else those lines with markers: around each clash, or if
     /// there is none, around every place where the sides differ.
     pub fn merge<T>(&self, accept: impl FnOnce(Vec<u8>) -> Option<T>) -> Result<T, Vec<u8>> {
-        let [base, ours, theirs] = self.texts.each_ref().map(String::as_str);
-        let merge = TextMerge::from_lines(base, ours, theirs);
+        let merge = self.regions();
         let merged = self.write(&merge, MergeRegion::is_conflict);
         if merge.is_conflicted() {
             return Err(merged);
         }
-        accept(merged).ok_or_else(|| {
-            let differs = |region: &MergeRegion| {
-                ours == theirs || matches!(region.resolution(), MergeResolution::Ours | MergeResolution::Theirs)
-            };
-            self.write(&merge, differs)
-        })
+        accept(merged).ok_or_else(|| self.mark_all())
+    }
+
+    /// The lines with markers around every place where the sides differ.
+    pub fn mark_all(&self) -> Vec<u8> {
+        let is_all = self.texts[OURS] == self.texts[THEIRS];
+        let is_one_sided = |resolution| matches!(resolution, MergeResolution::Ours | MergeResolution::Theirs);
+        self.write(&self.regions(), |region| is_all || region.is_conflict() || is_one_sided(region.resolution()))
+    }
+
+    fn regions(&self) -> TextMerge<'_, '_, '_, str> {
+        let [base, ours, theirs] = self.texts.each_ref().map(String::as_str);
+        TextMerge::from_lines(base, ours, theirs)
     }
 
     fn write(&self, merge: &TextMerge<str>, is_marked: impl Fn(&MergeRegion) -> bool) -> Vec<u8> {

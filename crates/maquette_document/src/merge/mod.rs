@@ -25,7 +25,9 @@ mod files;
 mod hierarchy;
 mod lines;
 mod order;
+mod paths;
 mod plan;
+mod recast;
 mod settle;
 mod steps;
 mod table;
@@ -67,6 +69,14 @@ pub enum MergeError {
     /// One side, named here in words, gave its nodes new numbers, so the other's changes would land on the wrong ones.
     #[error("{0} renumbered the nodes, and the other changed them")]
     Renumbered(&'static str),
+    /// One side moved a node's data to or from a prefab, where the other's changes to it cannot follow.
+    #[error("{side} made {node} an instance or plain nodes, and the other changed it: take one side for all of it")]
+    Recast {
+        /// Which side, in words.
+        side: &'static str,
+        /// The node's path.
+        node: String,
+    },
     /// A side changed text that loading passes over, such as a repeated key.
     #[error("their side changed a damaged part of {0}")]
     Damaged(String),

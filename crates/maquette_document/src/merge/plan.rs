@@ -6,6 +6,7 @@ use super::{
     Conflict, MergeError, Subject, doubts,
     hierarchy::Hierarchy,
     order::merge_order,
+    recast,
     steps::flagged_main,
     table::{BASE, FILE, OURS, RowId, Side, THEIRS, Table},
     values::{Rules, merge_members},
@@ -42,6 +43,7 @@ impl<'t> Plan<'t> {
     pub fn new(table: &'t Table<'t>) -> Result<Self, MergeError> {
         let (file, nodes, families, main, conflicts) = Default::default();
         let mut plan = Self { table, hierarchy: Hierarchy::new(table), file, nodes, families, main, conflicts };
+        recast::check(table, &plan.hierarchy)?;
         plan.merge_file()?;
         plan.merge_main();
         for &row in &plan.hierarchy.contested {
@@ -129,7 +131,7 @@ impl<'t> Plan<'t> {
         };
         let rules = Rules {
             catalog: &table.names.catalog,
-            nodes: [&base.node, &ours.node, &theirs.node],
+            node: &ours.node,
             is_moved: !table.same_parent(row, BASE, OURS) || !table.same_parent(row, BASE, THEIRS),
             is_disputed,
             spared: self.hierarchy.spared.get(&row).map_or(&[], Vec::as_slice),

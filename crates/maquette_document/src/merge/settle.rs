@@ -186,7 +186,7 @@ impl Editing<'_> {
             }
             let Some(&first) = looped.iter().filter(|slot| parents.contains_key(slot)).min() else { break moves };
             if looped.iter().filter(|&&slot| settling.choose_move(document.node(slot).id())).count() == 0 {
-                return Err(EditError::Loop(document.path_of(first)));
+                return Err(EditError::Loop(self.node(NodeKey::own(first))?.path()));
             }
         };
         for (index, conflict) in settling.conflicts.iter().enumerate() {

@@ -108,7 +108,7 @@ impl<'a> Table<'a> {
 
     /// The node's path, for a message.
     pub fn path(&self, row: RowId) -> String {
-        let path = |side: Side| Some(self.documents[side].path_of(self.slot(row, side)?));
+        let path = |side: Side| Some(self.names.path_of(self.documents[side], self.slot(row, side)?));
         [OURS, THEIRS, BASE].into_iter().find_map(path).unwrap_or_default()
     }
 

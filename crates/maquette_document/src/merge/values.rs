@@ -19,8 +19,8 @@ type Versions<'a> = [Option<Json<'a>>; 3];
 /// What the hierarchy has to say about the fields of a node.
 pub(super) struct Rules<'a> {
     pub catalog: &'a Catalog,
-    /// The node in each version, with today's names.
-    pub nodes: [&'a Node; 3],
+    /// Our version of the node, with today's names.
+    pub node: &'a Node,
     /// Whether either side gave it another parent, and so another space for its transform.
     pub is_moved: bool,
     /// Whether its parent is a conflict.
@@ -61,7 +61,7 @@ impl Merger<'_> {
         if self.rules.as_ref().is_some_and(|rules| rules.spared.contains(&path)) {
             return self.spare(path, versions);
         }
-        if self.is_contested(&path, versions) {
+        if self.rules.as_ref().is_some_and(|rules| rules.is_disputed && path.segments() == ["transform"]) {
             return self.clash(path, versions);
         }
         if same(base, theirs) && (path.segments() != ["overrides"] || self.rules.is_none()) {
@@ -103,21 +103,6 @@ impl Merger<'_> {
         if versions[OURS].is_some_and(is_removal) { self.write(path, versions[THEIRS]) } else { stays }
     }
 
-    /// Whether a member that differs between the sides is a conflict, even if only one of them changed it.
-    fn is_contested(&self, path: &FieldPath, versions: Versions) -> bool {
-        let (Some(rules), [member]) = (&self.rules, path.segments()) else { return false };
-        match member.as_str() {
-            "transform" => rules.is_disputed,
-            // One side made the node an instance, or unpacked it, so the other's change would not be read.
-            "type" | "props" | "components" | "overrides" => {
-                let is_instance = rules.nodes.map(|node| node.prefab().is_some());
-                let steady = if is_instance[OURS] == is_instance[BASE] { OURS } else { THEIRS };
-                is_instance[OURS] != is_instance[THEIRS] && !same(versions[BASE], versions[steady])
-            }
-            _ => false,
-        }
-    }
-
     /// Whether an object must not be mixed from both sides: a transform in another space, or two variants.
     fn is_whole(&self, path: &FieldPath, [base, ours, theirs]: Versions) -> bool {
         if self.rules.as_ref().is_some_and(|rules| rules.is_moved && path.segments() == ["transform"]) {
@@ -130,8 +115,7 @@ impl Merger<'_> {
         let Some(keys) = only_key(ours).zip(only_key(theirs)).filter(|(ours, theirs)| ours != theirs) else {
             return false;
         };
-        let shape =
-            self.rules.as_ref().map(|rules| rules.catalog.bare(rules.catalog.shape_at(rules.nodes[OURS], path)));
+        let shape = self.rules.as_ref().map(|rules| rules.catalog.bare(rules.catalog.shape_at(rules.node, path)));
         match shape.unwrap_or(&Shape::Any) {
             Shape::Any => [keys.0, keys.1].iter().all(|key| key.starts_with(char::is_uppercase)),
             shape => matches!(shape, Shape::Enum { tag: None, .. }),

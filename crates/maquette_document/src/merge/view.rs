@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     asset_path::Origin,
     catalog::{Catalog, Seen},
-    field::{FieldPath, escape},
+    field::FieldPath,
     id::{Address, NodeId},
     json::{Json, JsonBuf, Kind},
     resolve::{Flat, Library},
@@ -268,18 +268,6 @@ impl Document {
             })
         }
         self.totals.bytes == other.totals.bytes && pieces(self).eq(pieces(other))
-    }
-
-    /// The names from the top down to `slot`; `/` for the file.
-    pub(super) fn path_of(&self, slot: Slot) -> String {
-        let lineage = std::iter::successors(slot.node(), |&slot| self.tree.parent(slot)?.node());
-        let names: Vec<_> = lineage.map(|slot| self.node(slot).name().unwrap_or_default()).collect();
-        let mut path = String::from(if names.is_empty() { "/" } else { "" });
-        for name in names.into_iter().rev() {
-            path.push('/');
-            path.push_str(&if name.contains(['~', '/']) { Cow::Owned(escape(&name)) } else { name });
-        }
-        path
     }
 
     /// What the file calls the node at `inner` of the instance at `slot`.

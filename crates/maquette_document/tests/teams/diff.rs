@@ -1,7 +1,7 @@
 //! What `diff` says, in words and as JSON.
 
 use maquette_document::{
-    Conversion, Edit, Layout, Place, Resolved,
+    Conversion, Edit, Layout, Library, Origin, Place, Resolved,
     merge::{Diff, diff},
 };
 
@@ -56,6 +56,21 @@ fn an_override_is_told_as_one() {
         &[Edit::set(at("41/7"), "props/hp", 5)],
     );
     assert_eq!(found.to_string(), "changed   /Keep/G (41): override 7/props/hp (none) -> 5\n");
+}
+
+#[test]
+fn a_path_leads_through_inherited_parents() {
+    let base = level(r#"{"id": 41, "name": "G", "prefab": "gate.scene.json"}, {"id": 2, "name": "Gull"}"#);
+    let perch = Edit::move_to(id(2), Place::under(at("41/8")));
+    let moved = |parent| format!("moved     {parent}/Gull (2): from /Keep (0) to {parent} (41/8)\n");
+    let (old, new) = (scene(&base), edited(&scene(&base), &[perch]));
+    assert_eq!(between(&old, &new).to_string(), moved("/Keep/G/Guard/Hat"));
+
+    let alone = diff(Some(old.document()), Some(new.document()), &Library::default(), &Origin::default());
+    assert_eq!(alone.to_string(), moved("/Keep/G/…"));
+
+    let renamed = between(&old, &edited(&new, &[Edit::rename(at("41/7"), "A/B")])).to_string();
+    assert!(renamed.ends_with(&moved("/Keep/G/A~1B/Hat")), "{renamed}");
 }
 
 #[test]

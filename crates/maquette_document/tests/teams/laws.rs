@@ -44,7 +44,16 @@ fn branch(rng: &mut Rng, base: &Resolved) -> Resolved {
 impl Fork {
     fn random(rng: &mut Rng, faults: Faults) -> Self {
         let base = Project::random(rng, faults).open();
-        Self { ours: branch(rng, &base), theirs: branch(rng, &base), base }
+        let fork = Self { ours: branch(rng, &base), theirs: branch(rng, &base), base };
+        if fork.is_recast() { Self::random(rng, faults) } else { fork }
+    }
+
+    /// Whether one side made a plain node of an instance that the other changed. That gets markers, and is no scene.
+    fn is_recast(&self) -> bool {
+        let is_plain = |id, side: &Resolved| side.document().nodes().any(|it| it.id() == id && it.prefab().is_none());
+        let mut instances = self.base.document().nodes().filter(|node| node.prefab().is_some());
+        instances.any(|node| is_plain(node.id(), &self.ours) || is_plain(node.id(), &self.theirs))
+            && matches!(self.try_merge(), Err(MergeError::Recast { .. }))
     }
 
     fn swapped(&self) -> Self {
@@ -282,7 +291,7 @@ fn a_merge_leaves_no_new_dangling_reference() {
             let _ = fork.ours.apply(Edit::remove(pick(rng, &nodes)));
             let _ = fork.theirs.apply(Edit::set(pick(rng, &nodes), "props/to", pick(rng, &nodes).to_reference()));
         }
-        for fork in [fork.swapped(), fork] {
+        for fork in [fork.swapped(), fork].into_iter().filter(|fork| !fork.is_recast()) {
             let (merged, known) = (fork.merge(), &dangling(&fork.ours) | &dangling(&fork.theirs));
             if merged.document().conflicts().is_empty() {
                 assert_eq!(&dangling(&merged) - &known, BTreeSet::new(), "{fork}");

@@ -14,6 +14,7 @@ mod model;
 mod move_asset;
 mod on_disk;
 mod prefabs;
+mod recast;
 mod settle;
 #[expect(dead_code, reason = "the document's own tests use the rest")]
 #[path = "../document/support.rs"]
