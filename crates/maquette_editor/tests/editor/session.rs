@@ -124,9 +124,13 @@ fn an_idle_editor_asks_for_no_frame() {
     rig.keys_of(Command::Duplicate);
     rig.harness.remove_cursor();
     rig.settle();
-    rig.pass(60.0);
-    rig.harness.run_steps(2);
-    assert_eq!(rig.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay, Duration::MAX);
+    let mut is_idle_a_minute_later = || {
+        rig.pass(60.0);
+        rig.harness.run_steps(2);
+        rig.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay == Duration::MAX
+    };
+    // The watcher's first news may come at any time, and is worth a frame. After that, none is asked for.
+    assert!((0..5).any(|_| (0..10).all(|_| is_idle_a_minute_later())));
 }
 
 #[test]
