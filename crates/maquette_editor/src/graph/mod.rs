@@ -27,7 +27,7 @@ pub(crate) use naming::{counted, name_for, stem_of, subject};
 pub(crate) use nodes::is_missing;
 pub use nodes::{EntityNode, SceneNode, node_label, type_label};
 pub use rows::Row;
-pub(crate) use structure::is_placeable;
+pub(crate) use structure::{is_model, is_placeable};
 
 use crate::{NodeHandle, SelectMode, Selection};
 

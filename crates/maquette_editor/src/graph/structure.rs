@@ -14,7 +14,8 @@ use rustc_hash::FxHashSet;
 use super::{GraphError, SceneGraph, name_for, naming::tell_apart, node_ref, resolved, subject};
 use crate::{NodeHandle, SelectMode};
 
-fn is_model(asset: &AssetPath) -> bool {
+/// Whether a `Model` can draw this file.
+pub(crate) fn is_model(asset: &AssetPath) -> bool {
     let ending = Path::new(asset.path()).extension().unwrap_or_default();
     ["glb", "gltf", "obj"].iter().any(|model| ending.eq_ignore_ascii_case(model))
 }

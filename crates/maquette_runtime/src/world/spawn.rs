@@ -117,6 +117,7 @@ impl<'a> Filler<'a> {
         }
         open.reverse();
         let (mut lineage, mut molds) = (vec![above], FxHashMap::default());
+        // A small scene is mostly one instance, and a baked one gives each node text of its own.
         let has_repeats = scene.node_count() > 64 && !scene.document().is_baked();
         while let Some(Visit { key, entity, depth }) = open.pop() {
             let Some(node) = scene.node(key) else { continue };

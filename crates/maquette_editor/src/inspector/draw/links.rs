@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     DraggedAsset, DraggedNodes, NodeHandle, Request,
+    graph::is_model,
     graph::{node_label, type_label},
     inspector::{
         change::{Change, Spot},
@@ -213,7 +214,7 @@ impl AssetKind {
         let is_one_of = |known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(extension));
         match self {
             Self::Any { .. } => true,
-            Self::Model => is_one_of(&["obj", "gltf", "glb"]),
+            Self::Model => is_model(path),
             Self::Image => is_one_of(&["hdr", "ktx2", "png", "jpg", "jpeg"]),
             Self::Material => material_name(path).is_some(),
         }
